@@ -1,0 +1,100 @@
+package rules
+
+import "strings"
+
+// A key is one word of the rule language. The loader, the explanations, the
+// JSON Schema and the reference in the docs all follow from its row.
+type key struct {
+	name string
+	// shape names the value's definition in the JSON Schema.
+	shape string
+	// read compiles the value. It returns nil if the key tests nothing.
+	read func(value, *rule) test
+	doc  string
+
+	// actions may use the key; nil means all.
+	actions []action
+	// ruleOnly keys cannot stand under unless.
+	ruleOnly bool
+	// A symptom's start is where an unfinished pod's age counts from.
+	symptom bool
+	// needsPhase makes a removing rule name its phase.
+	needsPhase bool
+}
+
+func (k *key) actionList() string {
+	var names []string
+	for _, a := range k.actions {
+		names = append(names, string(a))
+	}
+	return strings.Join(names, " or ")
+}
+
+var (
+	keys     []key
+	keyNames []string
+	phaseKey *key
+)
+
+// Conditions are tested in the order of this table: the cheap ones first, and
+// ages after the symptoms that date them. It is filled here because unless
+// refers back to it.
+func init() {
+	keepOnly := []action{actionKeep}
+	keys = []key{
+		{name: "name", shape: "word", read: readName, ruleOnly: true,
+			doc: "Required and unique. It names the rule in reports and metrics."},
+		{name: "action", shape: "action", read: readAction, ruleOnly: true,
+			doc: "`delete` (the default), `keep`, `report`, or `force`: delete with grace period 0 and no eviction."},
+		{name: "ageFrom", shape: "ageFrom", read: readAgeFrom,
+			doc: "`created` counts age from the pod's creation instead of from the end of its work."},
+		{name: "phase", shape: "phases", read: readPhase,
+			doc: "`Pending`, `Running`, `Succeeded`, `Failed` or `Unknown`. Removing rules and `newest` default to Succeeded and Failed; other rules to all."},
+		{name: "namespace", shape: "globs", read: readNamespace,
+			doc: "Globs for the namespace. It only filters the namespaces that the settings sweep."},
+		{name: "podName", shape: "globs", read: readPodName,
+			doc: "Globs for the pod's name."},
+		{name: "labels", shape: "selector", read: readLabels,
+			doc: "A kubectl selector, or a mapping of exact values."},
+		{name: "annotations", shape: "selector", read: readAnnotations,
+			doc: "The same, for annotations."},
+		{name: "ownerKind", shape: "words", read: readOwnerKind,
+			doc: "`Kind` or `Kind.group` of any owner reference, in any letter case. A built-in kind's bare name, such as `Job`, means only the built-in one."},
+		{name: "terminating", shape: "boolean", read: readTerminating, actions: []action{actionForce, actionReport}, needsPhase: true,
+			doc: "`true`: the pod is already marked for deletion. `false`: it is not."},
+		{name: "reason", shape: "globs", read: readReason, symptom: true,
+			doc: "Globs, in any letter case, for the reason of the pod, of a condition or of a container's current state. An init container counts unless it succeeded."},
+		{name: "exitCode", shape: "integers", read: readExitCode, symptom: true,
+			doc: "The exit code of any container that is not running now. An init container counts unless it succeeded."},
+		{name: "minRestarts", shape: "count", read: readMinRestarts, symptom: true, needsPhase: true,
+			doc: "A container has restarted at least this often, and the pod is not Ready."},
+		{name: "containerExited", shape: "words", read: readContainerExited, symptom: true, needsPhase: true,
+			doc: "The container of this name has ended and will not be restarted."},
+		{name: "onlySidecarsLeft", shape: "globs", read: readOnlySidecarsLeft, symptom: true, needsPhase: true,
+			doc: "Globs for the sidecars' names. At least one regular container has another name, and every such container has ended and will not be restarted."},
+		{name: "node", shape: "nodes", read: readNode, symptom: true, needsPhase: true,
+			doc: "The pod's node is `gone` or `notReady`."},
+		{name: "owner", shape: "owners", read: readOwner,
+			doc: "`none` (no owner references), `gone` (every owner is confirmed gone), `missing` (either) or `present` (an owner exists)."},
+		{name: "olderThan", shape: "duration", read: readOlderThan,
+			doc: "The least age, such as `90s`, `1h30m`, `7d` or `2w`. Required for `delete` and `force`; `0s` means at once."},
+		{name: "for", shape: "duration", read: readFor, actions: keepOnly, ruleOnly: true,
+			doc: "The protection ends at this age."},
+		{name: "newest", shape: "count", read: readNewest, actions: keepOnly, ruleOnly: true,
+			doc: "Keep only this many matches in each namespace: the youngest, then the first by name."},
+		{name: "groupBy", shape: "word", read: readGroupBy, actions: keepOnly, ruleOnly: true,
+			doc: "Count `newest` for each value of this label, or for each `owner`. A pod without one is no match."},
+		{name: "when", shape: "expression", read: readWhen,
+			doc: "A CEL expression over `pod` and `now`."},
+		{name: "unless", shape: "unless", read: readUnless, ruleOnly: true,
+			doc: "A mapping of conditions, or a list of such mappings. A pod that meets one is exempt from this rule alone."},
+		{name: "removeFinalizers", shape: "words", read: readRemoveFinalizers, actions: []action{actionForce}, ruleOnly: true,
+			doc: "The finalizers to take off, by exact name. A pod with any other finalizer is `blocked`."},
+	}
+	for i := range keys {
+		keyNames = append(keyNames, keys[i].name)
+		if keys[i].name == "phase" {
+			phaseKey = &keys[i]
+		}
+	}
+}

@@ -1,0 +1,10 @@
+# Finished job pods of GitLab Runner.
+#
+# The runner sets the label job.runner.gitlab.com/pod. It sends the log to
+# GitLab while the job runs and never returns to a finished pod, so an hour is
+# ample.
+version: 1
+rules:
+  - name: gitlab-runner/finished
+    labels: job.runner.gitlab.com/pod
+    olderThan: 1h

@@ -1,0 +1,11 @@
+# Finished pods of Kubernetes Jobs, such as those of Prefect, Dagster and Buildkite.
+#
+# It relies on the owner, not on labels: a Job of the group batch, which leaves
+# out Volcano's kind of the same name. The Job keeps a finalizer on a pod until
+# it has counted it, and podsweep waits for that, so the work does not run
+# again. A day leaves time to read the logs.
+version: 1
+rules:
+  - name: jobs/finished
+    ownerKind: Job.batch
+    olderThan: 24h

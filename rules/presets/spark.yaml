@@ -1,0 +1,15 @@
+# Finished Spark executors, and finished drivers that nothing owns.
+#
+# Spark sets the label spark-role. A driver learns of an executor's end within
+# minutes, so an hour is ample. A driver's pod holds the application's log, and
+# stays a day. One with an owner is left alone, because an operator reads the
+# application's state from it.
+version: 1
+rules:
+  - name: spark/executors
+    labels: spark-role=executor
+    olderThan: 1h
+  - name: spark/drivers
+    labels: spark-role=driver
+    owner: none
+    olderThan: 24h

@@ -1,0 +1,11 @@
+# Finished pods of Tekton TaskRuns.
+#
+# They have the label tekton.dev/taskRun and a TaskRun as owner. The TaskRun
+# keeps the results, but the pod holds the only copy of the logs: it stays a
+# day, and ARCHIVE_DIR can save them for longer.
+version: 1
+rules:
+  - name: tekton/finished
+    labels: tekton.dev/taskRun
+    ownerKind: TaskRun.tekton.dev
+    olderThan: 24h

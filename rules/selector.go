@@ -1,0 +1,138 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"podsweep/internal/text"
+)
+
+// maxSelectorBytes bounds the search for contradictions, which is cubic.
+const maxSelectorBytes = 4096
+
+func readLabels(v value, r *rule) test {
+	r.labels = v.selector()
+	for _, f := range v.fields {
+		if len(validation.IsValidLabelValue(f.value.text)) > 0 {
+			value{f.value, "label value"}.refuse("can never match; a mapping takes exact values of at most 63 letters, digits and -_., so for alternatives write a selector: a in (b,c)")
+		}
+	}
+	return func(s *subject) finding { return s.selects(r.labels, s.pod.Labels) }
+}
+
+func readAnnotations(v value, r *rule) test {
+	r.annotations = v.selector()
+	return func(s *subject) finding { return s.selects(r.annotations, s.pod.Annotations) }
+}
+
+func (s *subject) selects(requirements labels.Requirements, values labels.Set) finding {
+	all := true
+	for i := 0; all && i < len(requirements); i++ {
+		all = requirements[i].Matches(values)
+	}
+	return s.saw(all, func() string {
+		var found []string
+		for _, requirement := range requirements {
+			if value, ok := values[requirement.Key()]; ok {
+				found = append(found, requirement.Key()+"="+text.Clip(value, 80))
+			} else {
+				found = append(found, "no "+requirement.Key())
+			}
+		}
+		return strings.Join(slices.Compact(found), ", ")
+	})
+}
+
+var emptySet = regexp.MustCompile(`\(\s*[,)]|,\s*[,)]`)
+
+func (v value) selector() labels.Requirements {
+	switch {
+	case len(v.items) > 0:
+		v.fail(v.key + ` cannot be a list; write "a=b,c=d" to ask for all of them, or one rule for each alternative`)
+	case len(v.fields) > 0:
+		return v.exactValues()
+	case !v.is(scalarNode, v.key):
+	case len(v.text) > maxSelectorBytes:
+		v.refuse(fmt.Sprintf("is longer than the limit of %d bytes; split the rule", maxSelectorBytes))
+	case emptySet.MatchString(v.text):
+		v.refuse("has an empty value between its commas or brackets; fill it in, or remove it")
+	default:
+		requirements, err := labels.ParseToRequirements(v.text)
+		if err != nil || len(requirements) == 0 {
+			v.refuse(fmt.Sprintf("is not a selector (%s); write a, !a, a=b, a!=b or a in (b,c), joined by commas, or a mapping of exact values",
+				text.Clip(fmt.Sprint(err), 120)))
+		} else if key := contradiction(requirements); key != "" {
+			v.refuse(fmt.Sprintf("can never match: a comma means and, and %s cannot meet all of that; for alternatives write %[1]s in (a,b)", key))
+		}
+		return requirements
+	}
+	return nil
+}
+
+func (v value) exactValues() labels.Requirements {
+	exact := labels.Set{}
+	for _, f := range v.fields {
+		name := f.key.text
+		switch {
+		case name == "matchLabels" || name == "matchExpressions":
+			f.key.fail(fmt.Sprintf("%s is not used here; write the values straight under %s, or a selector such as a in (b,c)", name, v.key))
+		case name != strings.ToLower(name) && slices.Contains(keyNames, name):
+			f.key.fail(fmt.Sprintf("%s is indented under %s; line it up with the rule's other keys", name, v.key))
+		case len(validation.IsQualifiedName(name)) > 0:
+			f.key.fail(fmt.Sprintf("%s is not a valid key for %s; write key: value, or a selector without braces", text.Quote(name), v.key))
+		case f.value.kind == nullNode:
+			f.key.fail(fmt.Sprintf(`%s has no value; give one, or write the selector %s: %q to ask only that it is there`, name, v.key, name))
+		case f.value.kind == scalarNode || f.value.is(scalarNode, name):
+			exact[name] = f.value.text
+		}
+	}
+	// Unlike the selector parser, this takes the free text of an annotation.
+	requirements, _ := labels.SelectorFromValidatedSet(exact).Requirements()
+	return requirements
+}
+
+// contradiction returns a key that no value, nor its absence, can satisfy.
+func contradiction(requirements labels.Requirements) string {
+	for _, requirement := range requirements {
+		key := requirement.Key()
+		candidates := []labels.Set{{}, {key: "any other value"}}
+		var sameKey labels.Requirements
+		for _, other := range requirements {
+			if other.Key() != key {
+				continue
+			}
+			if other.Operator() == selection.GreaterThan || other.Operator() == selection.LessThan {
+				// Ranges are rare, and not worth solving.
+				continue
+			}
+			sameKey = append(sameKey, other)
+			for _, value := range other.ValuesUnsorted() {
+				candidates = append(candidates, labels.Set{key: value})
+			}
+		}
+		selector := labels.NewSelector().Add(sameKey...)
+		if !slices.ContainsFunc(candidates, func(set labels.Set) bool { return selector.Matches(set) }) {
+			return key
+		}
+	}
+	return ""
+}
+
+// demandsKey reports whether only pods that have the key can match.
+func demandsKey(requirements labels.Requirements, key string) bool {
+	return slices.ContainsFunc(requirements, func(r labels.Requirement) bool {
+		return r.Key() == key && !r.Matches(labels.Set{})
+	})
+}
+
+func forbidsKey(requirements labels.Requirements, key string) bool {
+	return slices.ContainsFunc(requirements, func(r labels.Requirement) bool {
+		return r.Key() == key && r.Operator() == selection.DoesNotExist
+	})
+}

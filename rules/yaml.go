@@ -1,0 +1,231 @@
+package rules
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"podsweep/internal/text"
+)
+
+// Limits on one rule set with its aliases expanded.
+const (
+	maxValues        = 100_000
+	maxExpandedBytes = 4 * MaxBytes
+	maxDepth         = 32
+)
+
+// A yamlReader turns sources into nodes. It is the only user of the YAML
+// library, whose own decoder drops tags, nulls and extra documents silently.
+type yamlReader struct {
+	values, bytes int
+	exhausted     bool
+
+	file *file
+	// lines holds only the lines with a "!", where a tag may hide.
+	lines map[int][]rune
+}
+
+// read returns the one document of a source, or nil if it has none.
+func (y *yamlReader) read(f *file, data []byte) *node {
+	source, ok := decodeText(f, data)
+	if !ok {
+		return nil
+	}
+	documents, err := parseDocuments(source)
+	if err != nil {
+		failSyntax(f, source, err)
+		return nil
+	}
+	y.file, y.lines = f, map[int][]rune{}
+	number := 0
+	for line := range strings.Lines(source) {
+		if number++; strings.Contains(line, "!") {
+			y.lines[number] = []rune(line)
+		}
+	}
+	if len(documents) == 0 {
+		return nil
+	}
+	if len(documents) > 1 {
+		y.at(documents[1]).fail("a second YAML document starts here; merge it into the first, or give it a file of its own in a rules directory")
+	}
+	root := y.convert(documents[0], 0)
+	if y.exhausted {
+		return nil
+	}
+	return root
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func decodeText(f *file, data []byte) (string, bool) {
+	reader, err := text.UTF8(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(reader)
+	}
+	at := position{f, 1, 1}
+	if err != nil {
+		at.fail(err.Error() + "; save the file as UTF-8")
+		return "", false
+	}
+	source := lineEnds.Replace(string(data))
+	for i, r := range source {
+		switch {
+		case r == '\n':
+			at.line, at.column = at.line+1, 0
+		case r == utf8.RuneError && !strings.HasPrefix(source[i:], "\ufffd"):
+			at.fail(fmt.Sprintf("the byte 0x%02x is not UTF-8; save the file as UTF-8", source[i]))
+			return "", false
+		// YAML would end a line, and so a comment, at the two separators.
+		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp):
+			at.fail(fmt.Sprintf("the control character %U is not allowed; remove it", r))
+			return "", false
+		}
+		at.column++
+	}
+	return source, true
+}
+
+// parseDocuments returns the documents that have content, two at most.
+func parseDocuments(source string) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(source))
+	for len(documents) < 2 {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		for _, root := range document.Content {
+			if root.Kind != yaml.ScalarNode || root.Value != "" || root.Style != 0 {
+				documents = append(documents, root)
+			}
+		}
+	}
+	return documents, nil
+}
+
+var syntaxPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func failSyntax(f *file, source string, err error) {
+	lines := strings.SplitAfter(source, "\n")
+	cause := syntaxPrefix.ReplaceAllString(err.Error(), "")
+	number := 1
+	if found := syntaxPrefix.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
+		number, _ = strconv.Atoi(found[1])
+	}
+	// The library names the line where the enclosing block starts, or none.
+	// The shortest start of the file that fails alike ends on the real one.
+	if len(source) <= MaxBytes/8 {
+		number = 1 + sort.Search(len(lines), func(i int) bool {
+			_, partial := parseDocuments(strings.Join(lines[:i+1], ""))
+			return partial != nil && partial.Error() == err.Error()
+		})
+	}
+	number = min(max(number, 1), len(lines))
+	line := lines[number-1]
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	fix := "check the indentation, and put values with special characters in quotes"
+	switch {
+	case strings.Contains(indent, "\t"):
+		fix = "indent with spaces, not tabs"
+	case strings.Contains(line, "\u00a0"):
+		fix = "replace the no-break spaces in this line with plain ones"
+	case strings.Contains(line, "*"):
+		fix = "put a glob that starts with * in quotes"
+	}
+	position{f, number, len(indent) + 1}.fail(fmt.Sprintf("invalid YAML: %s; %s", text.Clip(cause, 200), fix))
+}
+
+func (y *yamlReader) at(n *yaml.Node) position {
+	return position{y.file, n.Line, n.Column}
+}
+
+func (y *yamlReader) convert(in *yaml.Node, depth int) *node {
+	out := &node{position: y.at(in), kind: brokenNode}
+	y.values++
+	y.bytes += len(in.Value)
+	if !y.exhausted && (y.values > maxValues || y.bytes > maxExpandedBytes || depth > maxDepth) {
+		y.exhausted = true
+		out.fail(fmt.Sprintf("too large: with aliases expanded, the rules pass the limit of %d values, %d MiB or %d levels; write fewer rules or aliases",
+			maxValues, maxExpandedBytes>>20, maxDepth))
+	}
+	switch {
+	case y.exhausted:
+	case y.isTagged(in):
+		out.fail(`an unquoted "!" starts a YAML tag, which rules do not use; put the value in quotes, as in "!keep"`)
+	case in.Kind == yaml.AliasNode:
+		return y.convert(in.Alias, depth+1)
+	case in.Kind == yaml.SequenceNode:
+		out.kind = listNode
+		for i := 0; i < len(in.Content) && !y.exhausted; i++ {
+			out.items = append(out.items, y.convert(in.Content[i], depth+1))
+		}
+	case in.Kind == yaml.MappingNode:
+		out.kind, out.fields = mappingNode, y.convertFields(in, depth+1)
+	case in.ShortTag() == "!!null":
+		out.kind = nullNode
+	default:
+		out.kind, out.text = scalarNode, in.Value
+	}
+	return out
+}
+
+// isTagged also finds the bare "!" of `labels: ! keep`. The library drops it,
+// which would turn the selector into its opposite.
+func (y *yamlReader) isTagged(n *yaml.Node) bool {
+	if n.Style&yaml.TaggedStyle != 0 {
+		return true
+	}
+	line, column := y.lines[n.Line], n.Column-1
+	if n.Anchor != "" && column < len(line) && line[column] == '&' {
+		column += 1 + len(n.Anchor)
+		for column < len(line) && unicode.IsSpace(line[column]) {
+			column++
+		}
+	}
+	return n.Kind == yaml.ScalarNode && column >= 0 && column < len(line) && line[column] == '!'
+}
+
+func (y *yamlReader) convertFields(in *yaml.Node, depth int) []field {
+	var own, merged []field
+	seen := map[string]*node{}
+	for i := 0; i+1 < len(in.Content) && !y.exhausted; i += 2 {
+		key, value := y.convert(in.Content[i], depth), y.convert(in.Content[i+1], depth)
+		if !key.is(scalarNode, "a key") {
+			continue
+		}
+		if first := seen[key.text]; first != nil {
+			key.fail(fmt.Sprintf(`the key %s is repeated from line %d; keep one, or start a new rule with "- "`, text.Quote(key.text), first.line))
+			continue
+		}
+		seen[key.text] = key
+		if in.Content[i].ShortTag() != "!!merge" {
+			own = append(own, field{key, value})
+			continue
+		}
+		for _, other := range value.each() {
+			if other.is(mappingNode, "what << merges") {
+				merged = append(merged, other.fields...)
+			}
+		}
+	}
+	for _, f := range merged {
+		if seen[f.key.text] == nil {
+			seen[f.key.text] = f.key
+			own = append(own, f)
+		}
+	}
+	return own
+}
