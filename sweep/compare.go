@@ -1,0 +1,48 @@
+package sweep
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/rules"
+)
+
+// Compare judges one scan by two rule sets, and returns the pods whose decision
+// differs, each with Was set. Another rule's name alone is no difference, and
+// neither the cap nor the abort threshold applies. It cannot be applied.
+func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Options) *Result {
+	results := newPlanner(source, opts, set, old).results(ctx)
+	result := results[0]
+	before := make(map[types.NamespacedName]*Pod, len(results[1].Pods))
+	for _, pod := range results[1].Pods {
+		before[pod.key()] = pod
+	}
+	for _, pod := range result.Pods {
+		if pod.Was = before[pod.key()]; pod.Was == nil {
+			pod.Was = unmatched(pod)
+		}
+		delete(before, pod.key())
+	}
+	for _, was := range before {
+		pod := unmatched(was)
+		pod.Was = was
+		result.Pods = append(result.Pods, pod)
+	}
+	result.Pods = slices.DeleteFunc(result.Pods, func(pod *Pod) bool { return pod.decision == pod.Was.decision })
+	for _, pod := range result.Pods {
+		if pod.Outcome == pod.Was.Outcome {
+			pod.event = "by " + pod.decision.String() + " instead of " + pod.Was.decision.String()
+		}
+	}
+	slices.SortFunc(result.Pods, oldestFirst)
+	return result
+}
+
+func unmatched(pod *Pod) *Pod {
+	return &Pod{
+		Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, Since: pod.Since,
+		Outcome: Kept, decision: rules.Keep, verdict: NoMatch,
+	}
+}

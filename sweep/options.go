@@ -1,0 +1,79 @@
+// Package sweep makes a plan from rules and a cluster's pods, and applies it.
+// Plan only reads; Apply is the one place that changes a cluster.
+package sweep
+
+import (
+	"errors"
+	"log/slog"
+	"math"
+	"path"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Unlimited lifts Options.MaxDeletes.
+const Unlimited = math.MaxInt
+
+// Options says which pods a sweep covers, and how far it may go.
+type Options struct {
+	// Namespaces are swept by name. An empty list never means all.
+	Namespaces []string
+	// AllNamespaces and NamespaceSelector sweep many, except for those that
+	// fit a glob of ExcludeNamespaces.
+	AllNamespaces     bool
+	NamespaceSelector string
+	ExcludeNamespaces []string
+
+	// MaxDeletes caps the removals of one run.
+	MaxDeletes int
+	// AbortAbove, unless 0, fails a plan that would remove more pods than this.
+	AbortAbove int
+	// At, unless zero, replaces the clock. Such a plan cannot be applied.
+	At time.Time
+	// Self is the pod that does the sweep, which is never removed.
+	Self types.NamespacedName
+
+	// ArchiveDir, unless empty, receives each pod's manifest and logs first.
+	ArchiveDir string
+	// Events records an Event for each removal.
+	Events bool
+
+	// OnScan, if set, is told now and then how many pods have been judged, and
+	// how many there are, or 0 if the server does not say.
+	OnScan func(scanned, total int)
+	// OnRemoval, if set, is told of each pod that Apply has dealt with, one at
+	// a time, and of how many more it expects to.
+	OnRemoval func(pod *Pod, left int)
+	// Log receives warnings. It defaults to slog's own.
+	Log *slog.Logger
+}
+
+func (o Options) many() bool { return o.AllNamespaces || o.NamespaceSelector != "" }
+
+func (o Options) validate() error {
+	if o.many() == (len(o.Namespaces) > 0) || slices.Contains(o.Namespaces, "") {
+		return errors.New("name the namespaces to sweep, or else ask for many")
+	}
+	for _, pattern := range o.ExcludeNamespaces {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return errors.New("a glob of the namespaces to exclude is malformed")
+		}
+	}
+	return nil
+}
+
+func (o Options) excludes(namespace string) bool {
+	return o.many() && slices.ContainsFunc(o.ExcludeNamespaces, func(pattern string) bool {
+		matched, _ := path.Match(pattern, namespace)
+		return matched
+	})
+}
+
+func (o Options) log() *slog.Logger {
+	if o.Log != nil {
+		return o.Log
+	}
+	return slog.Default()
+}

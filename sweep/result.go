@@ -1,0 +1,125 @@
+package sweep
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/rules"
+)
+
+// An Outcome is what became of a pod.
+type Outcome string
+
+// The outcomes.
+const (
+	WouldDelete Outcome = "would-delete"
+	Deleted     Outcome = "deleted"
+	Gone        Outcome = "gone"
+	Changed     Outcome = "changed"
+	Kept        Outcome = "kept"
+	Reported    Outcome = "reported"
+	Blocked     Outcome = "blocked"
+	Deferred    Outcome = "deferred"
+	Failed      Outcome = "failed"
+)
+
+// Outcomes returns every outcome, in the order that reports show them.
+func Outcomes() []Outcome {
+	return []Outcome{WouldDelete, Deleted, Gone, Changed, Deferred, Reported, Kept, Blocked, Failed}
+}
+
+// NoMatch is the reason of a pod that stays because no rule is after it.
+const NoMatch = "no removing or reporting rule matches"
+
+// A Pod is the small record kept of a pod that a rule matched, or might.
+type Pod struct {
+	Namespace, Name string
+	UID             types.UID
+	Rule            string
+	Outcome         Outcome
+	// Since is where the pod's age counts from.
+	Since time.Time
+	// Was is set by Compare, to the pod under the other rules.
+	Was *Pod
+
+	// verdict says why the rules decided as they did; event, what came between.
+	verdict, event  string
+	resourceVersion string
+	decision        rules.Decision
+	// finalizers are those that a force rule is to take off.
+	finalizers []string
+}
+
+// Reason says why the pod has its outcome.
+func (p *Pod) Reason() string {
+	if p.event == "" {
+		return p.verdict
+	}
+	return p.event + "; " + p.verdict
+}
+
+func (p *Pod) key() types.NamespacedName {
+	return types.NamespacedName{Namespace: p.Namespace, Name: p.Name}
+}
+
+func oldestFirst(a, b *Pod) int {
+	if byAge := a.Since.Compare(b.Since); byAge != 0 {
+		return byAge
+	}
+	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+}
+
+func plannedOutcome(d rules.Decision) Outcome {
+	switch {
+	case d.Removes():
+		return WouldDelete
+	case d == rules.Report:
+		return Reported
+	case d == rules.Block:
+		return Blocked
+	default:
+		return Kept
+	}
+}
+
+// A Result is a plan, and after Apply what came of it.
+type Result struct {
+	// Pods are oldest first.
+	Pods    []*Pod
+	Scanned int
+	// Rules names every rule, whether or not it matched.
+	Rules   []string
+	LeftOut []LeftOut
+	// Now is the time by which the pods were judged.
+	Now time.Time
+	// Err is what went wrong, apart from single pods that failed.
+	Err error
+
+	// appliesTo is the cluster that the plan came from, if it may be applied.
+	appliesTo *Cluster
+}
+
+// LeftOut is a namespace that was excluded, or could not be listed.
+type LeftOut struct {
+	Namespace, Reason string
+}
+
+// Count returns how many pods have the outcome.
+func (r *Result) Count(outcome Outcome) int {
+	n := 0
+	for _, pod := range r.Pods {
+		if pod.Outcome == outcome {
+			n++
+		}
+	}
+	return n
+}
+
+// Succeeded reports whether the sweep worked. Deferred and blocked pods do not
+// count against that.
+func (r *Result) Succeeded() bool {
+	return r.Err == nil && r.Count(Failed) == 0
+}
