@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/config"
+	"podsweep/internal/report"
+	"podsweep/internal/text"
+	"podsweep/sweep"
+)
+
+const expectAnnotation = "podsweep/expect"
+
+func checkCommand() *cobra.Command {
+	var at moment
+	command := &cobra.Command{
+		Use:   "check [FIXTURE...]",
+		Short: "Validate the rules with no cluster, and test them on fixtures",
+		Long: `Validate the rules with no cluster, and test them on fixtures.
+
+A fixture is a file of pods, or a directory of such files. Annotate each pod
+with podsweep/expect: delete or keep. Each file is judged by itself.`,
+		Example: `  # Validate
+  podsweep check -f rules.yaml
+
+  # Test, at a fixed time so that the fixtures do not age
+  podsweep check -f rules.yaml --at 2026-01-10 fixtures/`,
+		RunE: func(command *cobra.Command, fixtures []string) error {
+			s, err := newSession(command)
+			var result report.Check
+			if err == nil {
+				result.Rules = s.set.Names()
+				result.Fixtures, err = s.checkFixtures(command.Context(), fixtures, at.Time)
+			}
+			if result.Err = err; err == nil || s.Output == "json" {
+				if err := s.print(result); err != nil {
+					return err
+				}
+			}
+			if err != nil {
+				return s.fail(exitUsage, err)
+			} else if result.Failures() > 0 {
+				return exit(exitFailed)
+			}
+			return nil
+		},
+	}
+	at.addFlag(command.Flags())
+	return command
+}
+
+func (s *session) checkFixtures(ctx context.Context, paths []string, at time.Time) ([]report.Fixture, error) {
+	var all []report.Fixture
+	var errs []error
+	for _, path := range paths {
+		files := []string{path}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			files, err = config.FilesIn(path, s.log)
+			errs = append(errs, err)
+		}
+		for _, file := range files {
+			fixtures, err := s.checkFile(ctx, file, at)
+			all, errs = append(all, fixtures...), append(errs, err)
+		}
+	}
+	return all, errors.Join(errs...)
+}
+
+func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]report.Fixture, error) {
+	var fixtures []report.Fixture
+	pods := func(yield func(*corev1.Pod, error) bool) {
+		for pod, err := range s.readDump(file) {
+			if err == nil {
+				var fixture report.Fixture
+				fixture, err = fixtureOf(file, pod)
+				fixtures = append(fixtures, fixture)
+			}
+			if !yield(pod, err) {
+				return
+			}
+		}
+	}
+	result := sweep.Plan(ctx, sweep.Offline(pods), s.set, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: at, Log: s.log})
+	if result.Err != nil {
+		return nil, result.Err
+	}
+	if len(fixtures) == 0 {
+		return nil, fmt.Errorf("%s: there is no pod to test; add one with the annotation %s, or give a rules file with -f", file, expectAnnotation)
+	}
+	verdicts := map[types.NamespacedName]*sweep.Pod{}
+	for _, pod := range result.Pods {
+		verdicts[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}] = pod
+	}
+	for i := range fixtures {
+		fixtures[i].Verdict = verdicts[fixtures[i].Pod]
+	}
+	return fixtures, nil
+}
+
+// fixtureOf refuses a pod that expects nothing, since a mistyped annotation
+// would otherwise pass for a test.
+func fixtureOf(file string, pod *corev1.Pod) (report.Fixture, error) {
+	expect := strings.ToLower(strings.TrimSpace(pod.Annotations[expectAnnotation]))
+	if expect != "delete" && expect != "keep" {
+		return report.Fixture{}, fmt.Errorf("%s: pod %s expects %s; annotate it with %s: delete or keep", file, text.Quote(pod.Name), text.Quote(expect), expectAnnotation)
+	}
+	return report.Fixture{File: file, Pod: types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}, Expect: expect}, nil
+}

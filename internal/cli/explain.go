@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"podsweep/internal/report"
+	"podsweep/sweep"
+)
+
+func explainCommand() *cobra.Command {
+	var flags preview
+	command := &cobra.Command{
+		Use:   "explain POD",
+		Short: "Show how each rule and guard judges one pod, and when it becomes due",
+		Example: `  # Why is this pod still there?
+  podsweep explain automation-job-4711-x7k2p --presets awx -n awx
+
+  # The same, from a dump
+  podsweep explain automation-job-4711-x7k2p -f rules.yaml --from pods.json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("explain takes the name of one pod")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, args []string) error {
+			s, err := newSession(command)
+			if err != nil {
+				return s.fail(exitUsage, err)
+			}
+			source, opts, err := flags.open(s)
+			if err != nil {
+				return s.fail(exitUsage, err)
+			}
+			// kubectl prints pod/NAME, and the table namespace/NAME.
+			name := args[0]
+			if first, rest, ok := strings.Cut(name, "/"); ok {
+				if name = rest; first != "pod" && first != "pods" {
+					opts.Namespaces, opts.AllNamespaces, opts.NamespaceSelector = []string{first}, false, ""
+				}
+			}
+			ctx, cancel := s.withTimeout(command.Context())
+			defer cancel()
+			s.progress.Start("Scanning")
+			explanation, err := sweep.Explain(ctx, source, s.set, name, opts)
+			if isBadDump(err) {
+				return s.fail(exitUsage, err)
+			} else if err != nil {
+				return s.fail(exitFailed, err)
+			}
+			return s.print(report.Explanation{Explanation: explanation})
+		},
+	}
+	flags.addFlags(command.Flags())
+	return command
+}

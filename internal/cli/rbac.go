@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
+
+	"podsweep/internal/rbac"
+	"podsweep/internal/report"
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+)
+
+type rbacFlags struct {
+	account               string
+	owners, clusterOwners []string
+}
+
+func rbacCommand() *cobra.Command {
+	var flags rbacFlags
+	command := &cobra.Command{
+		Use:   "rbac",
+		Short: "Print the smallest Role, and ClusterRole if needed, for these rules and settings",
+		Example: `  # Grant what a sweep of one namespace needs
+  podsweep rbac -f rules.yaml -n awx --events | kubectl apply -f -
+
+  # The whole cluster, with owners of a custom kind
+  podsweep rbac -f rules.yaml -A --service-account podsweep:podsweep --owner-resource workflows.argoproj.io`,
+		Args: noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			s, err := newSession(command)
+			if err != nil {
+				return s.fail(exitUsage, err)
+			}
+			request, err := flags.request(s)
+			if err != nil {
+				return s.fail(exitUsage, err)
+			}
+			if others := request.Needs.OtherOwners; others != nil && request.Owners == nil && request.ClusterOwners == nil {
+				s.log.Warn("the rules look up owners that are not built-in workloads; name their resources with --owner-resource", "kinds", strings.Join(others, ","))
+			}
+			if s.DryRun {
+				s.log.Warn("these permissions are for a dry run, and do not allow removals")
+			}
+			return s.print(manifests(rbac.Objects(request)))
+		},
+	}
+	command.Flags().StringVar(&flags.account, "service-account", "podsweep", "the account to bind, as `[namespace:]name`")
+	command.Flags().StringSliceVar(&flags.owners, "owner-resource", nil, "also allow reading owners of this `resource.group`")
+	command.Flags().StringSliceVar(&flags.clusterOwners, "cluster-owner-resource", nil, "the same, for a cluster-scoped `resource.group`")
+	return command
+}
+
+func (f *rbacFlags) request(s *session) (rbac.Request, error) {
+	home := metav1.NamespaceDefault
+	if len(s.Namespaces) > 0 {
+		home = s.Namespaces[0]
+	} else if _, namespace, err := s.Cluster(); err == nil {
+		home = namespace
+	} else if s.Kubeconfig != "" || s.Context != "" {
+		return rbac.Request{}, err
+	}
+	if len(s.Namespaces) == 0 && !s.ManyNamespaces() {
+		s.Namespaces = []string{home}
+	}
+	account, accountErr := parseAccount(f.account, home)
+	owners, ownersErr := parseResources("--owner-resource", f.owners)
+	clusterOwners, clusterErr := parseResources("--cluster-owner-resource", f.clusterOwners)
+	request := rbac.Request{Needs: s.set.Needs(), Settings: s.Settings, Account: account, Owners: owners, ClusterOwners: clusterOwners}
+	return request, errors.Join(accountErr, ownersErr, clusterErr)
+}
+
+func parseAccount(value, home string) (types.NamespacedName, error) {
+	namespace, name, qualified := strings.Cut(value, ":")
+	if !qualified {
+		namespace, name = "", value
+	}
+	namespace = cmp.Or(namespace, home)
+	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Subdomain(name)) > 0 {
+		return types.NamespacedName{}, fmt.Errorf("--service-account: %s is not a ServiceAccount; write name or namespace:name", text.Quote(value))
+	}
+	return types.NamespacedName{Namespace: namespace, Name: name}, nil
+}
+
+func parseResources(flag string, values []string) ([]schema.GroupResource, error) {
+	var resources []schema.GroupResource
+	for _, value := range values {
+		if len(validation.IsDNS1123Subdomain(value)) > 0 {
+			return nil, fmt.Errorf("%s: %s is not a resource; write one by its plural in lower case and its group, such as workflows.argoproj.io", flag, text.Quote(value))
+		}
+		resources = append(resources, schema.ParseGroupResource(value))
+	}
+	return resources, nil
+}
+
+// manifests prints as kubectl apply reads: YAML documents, or a JSON List.
+type manifests []rbac.Object
+
+func (m manifests) WriteTable(w io.Writer, _ terminal.Screen) error {
+	var documents []string
+	for _, object := range m {
+		document, err := yaml.Marshal(object)
+		if err != nil {
+			return err
+		}
+		documents = append(documents, string(document))
+	}
+	_, err := io.WriteString(w, strings.Join(documents, "---\n"))
+	return err
+}
+
+func (m manifests) WriteJSON(w io.Writer) error {
+	return report.WriteIndented(w, struct {
+		metav1.TypeMeta
+		Items manifests `json:"items"`
+	}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, m})
+}

@@ -1,0 +1,112 @@
+// Package cli is the command line: a file for each command, and the session
+// that they share.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"podsweep/internal/config"
+	"podsweep/internal/text"
+	"podsweep/rules"
+)
+
+// The exit statuses besides 0.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// An exit ends a command whose failure has been reported already.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// Main runs a command line, and returns the exit status.
+func Main(ctx context.Context, args []string, version string) int {
+	program, args := filepath.Base(args[0]), args[1:]
+	name := "podsweep"
+	if strings.HasPrefix(program, "kubectl") {
+		name = "kubectl podsweep"
+	}
+	// kubectl completes a plug-in's arguments by running it under this name.
+	if strings.HasPrefix(program, "kubectl_complete-") {
+		args = slices.Insert(args, 0, cobra.ShellCompRequestCmd)
+	}
+	root := newRoot(name, version)
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+
+	var status exit
+	if err == nil || errors.As(err, &status) {
+		return int(status)
+	}
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimSpace(line); line != "" {
+			fmt.Fprintln(os.Stderr, text.Safe(text.WithoutPasswords(line)))
+		}
+	}
+	fmt.Fprintf(os.Stderr, "See %q.\n", command.CommandPath()+" --help")
+	return exitUsage
+}
+
+func newRoot(name, version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:     "podsweep",
+		Version: version,
+		Long: `podsweep removes the pods that nothing else will, and never one that is still needed.
+
+Each flag below but --kubeconfig and --context is also a variable, such as
+PODSWEEP_DRY_RUN for --dry-run. The flag wins.
+
+Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
+		Example: `  # See what two presets would remove, and why
+  podsweep plan --presets awx,jobs -n awx
+
+  # Sweep by a rules file
+  podsweep run -f rules.yaml -n awx`,
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: name},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("podsweep {{.Version}}\n")
+	cobra.EnableCommandSorting = false
+	config.AddFlags(root.PersistentFlags())
+	root.AddCommand(runCommand(), planCommand(), explainCommand(), checkCommand(), rbacCommand(), presetsCommand())
+	for _, command := range append(root.Commands(), root) {
+		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")
+	}
+	for flag, words := range map[string][]string{
+		"output":     {"table", "json", "none"},
+		"log-level":  {"debug", "info", "warn", "error"},
+		"log-format": {"text", "json"},
+	} {
+		cobra.CheckErr(root.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	}
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("presets", completePresets))
+	return root
+}
+
+// completePresets completes the last name of a list.
+func completePresets(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names := rules.PresetNames()
+	for i := range names {
+		names[i] = typed[:strings.LastIndex(typed, ",")+1] + names[i]
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func noArguments(command *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no argument, but got %s; give a rules file with -f, and a switch its value as in --dry-run=false",
+			command.Name(), text.Quote(text.WithoutPasswords(args[0])))
+	}
+	return nil
+}

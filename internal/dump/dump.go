@@ -1,0 +1,140 @@
+// Package dump reads the pods in what kubectl prints: a List or single pods,
+// as JSON or YAML, in one document or several. It holds one pod at a time.
+package dump
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"iter"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/text"
+)
+
+// maxObjectBytes is well above the 1.5 MiB that etcd stores of one object.
+const maxObjectBytes = 8 << 20
+
+const advice = `give what "kubectl get pods -o json" or "-o yaml" prints`
+
+var (
+	errTooLarge = errors.New("one object is larger than the limit of 8 MiB; " + advice)
+	errStop     = errors.New("the caller has had enough")
+)
+
+// An Error is a fault in the input.
+type Error struct {
+	name string
+	line int
+	err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.name, e.line, e.err) }
+func (e *Error) Unwrap() error { return e.err }
+
+// A Reader reads one dump, once.
+type Reader struct {
+	// Others counts the objects that were not pods, and were passed over.
+	Others int
+
+	name  string
+	input io.Reader
+	yield func(*corev1.Pod, error) bool
+	// line is where the object in hand starts.
+	line  int
+	lists int
+	seed  maphash.Seed
+	seen  map[uint64]struct{}
+}
+
+// NewReader returns a Reader whose errors name the input so.
+func NewReader(name string, input io.Reader) *Reader {
+	return &Reader{name: name, input: input, line: 1, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}}
+}
+
+// Pods yields each pod, and last an *Error if the input is not a whole dump.
+func (r *Reader) Pods() iter.Seq2[*corev1.Pod, error] {
+	return func(yield func(*corev1.Pod, error) bool) {
+		r.yield = yield
+		if err := r.read(); err != nil && !errors.Is(err, errStop) {
+			yield(nil, &Error{r.name, r.line, err})
+		}
+	}
+}
+
+func (r *Reader) read() error {
+	decoded, err := text.UTF8(r.input)
+	if err != nil {
+		return err
+	}
+	input := bufio.NewReader(decoded)
+	head, err := input.Peek(input.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte("{")) || bytes.HasPrefix(head, []byte("[")) {
+		stream := newJSONStream(r, input)
+		stream.tracksLines = true
+		err = stream.readValues()
+	} else {
+		err = r.readYAML(input)
+	}
+	switch {
+	case err != nil || len(r.seen) > 0:
+		return err
+	case r.Others > 0:
+		return errors.New("there are objects but no pod; " + advice)
+	case r.lists == 0:
+		// This is what a redirect leaves when kubectl fails.
+		return errors.New("there is nothing in it; " + advice)
+	}
+	return nil
+}
+
+// object passes one pod on.
+func (r *Reader) object(data []byte) error {
+	if !bytes.HasPrefix(data, []byte("{")) {
+		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data), 40), advice)
+	}
+	pod := &corev1.Pod{}
+	err := json.Unmarshal(data, pod)
+	if err != nil {
+		// Decoding may have stopped before it came to the kind.
+		_ = json.Unmarshal(data, &pod.TypeMeta)
+	}
+	// The items of the API's own list have no kind.
+	if pod.Kind != "" && !strings.EqualFold(strings.TrimSpace(pod.Kind), "Pod") {
+		r.Others++
+		return nil
+	}
+	var mismatch *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &mismatch):
+		return fmt.Errorf("pod %s: %s cannot be a %s; text such as True or 42 needs quotes, and numbers need none", text.Quote(pod.Name), mismatch.Field, mismatch.Value)
+	case err != nil:
+		return fmt.Errorf("pod %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", text.Quote(pod.Name), text.Clip(err.Error(), 200))
+	case pod.Name == "":
+		return errors.New("an object has no metadata.name; " + advice)
+	}
+	pod.Namespace = cmp.Or(pod.Namespace, metav1.NamespaceDefault)
+
+	// Counted twice, a pod would take two places among the newest.
+	key := maphash.Comparable(r.seed, types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name})
+	if _, repeated := r.seen[key]; repeated {
+		return fmt.Errorf("pod %s of namespace %s is there twice; remove one, or rename it", text.Quote(pod.Name), text.Quote(pod.Namespace))
+	}
+	r.seen[key] = struct{}{}
+	if !r.yield(pod, nil) {
+		return errStop
+	}
+	return nil
+}

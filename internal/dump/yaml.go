@@ -1,0 +1,118 @@
+package dump
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+
+	"sigs.k8s.io/yaml"
+
+	"podsweep/internal/text"
+)
+
+// batchBytes is how much of a long list is parsed at once. A shorter document
+// is parsed whole, so that anchors work in fixtures.
+const batchBytes = 256 << 10
+
+var (
+	documentMarker = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
+	itemsKey       = regexp.MustCompile(`^items:\s*$`)
+	lineInError    = regexp.MustCompile(`(?s)line (\d+): (.*)`)
+)
+
+// A yamlSplitter cuts the input at each document, and between the items of a
+// long list, because the parser can only take a whole text.
+type yamlSplitter struct {
+	reader *Reader
+	batch  bytes.Buffer
+	// start is the line of the input that the batch's first line stands for.
+	start int
+	// dash is what starts an item: nil outside items, empty before the first.
+	dash []byte
+}
+
+func (r *Reader) readYAML(input io.Reader) error {
+	s := yamlSplitter{reader: r, start: 1}
+	lines := bufio.NewScanner(input)
+	lines.Buffer(nil, maxObjectBytes)
+	lines.Split(scanAnyLine)
+	for number := 1; lines.Scan(); number++ {
+		if err := s.add(lines.Bytes(), number); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return errTooLarge
+	} else if err != nil {
+		return err
+	}
+	return s.flush(0)
+}
+
+// scanAnyLine also ends a line at a lone carriage return, as YAML does.
+func scanAnyLine(data []byte, atEOF bool) (int, []byte, error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+func (s *yamlSplitter) add(line []byte, number int) error {
+	// Files that were joined bring their byte-order marks along.
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	content := bytes.TrimLeft(line, " ")
+	indent := len(line) - len(content)
+	switch {
+	case len(content) == 0 || content[0] == '#':
+	case indent == 0 && content[0] == '%':
+		line = nil
+	case indent == 0 && documentMarker.Match(line):
+		if err := s.flush(number); err != nil {
+			return err
+		}
+		s.dash, line = nil, line[3:]
+	case indent == 0 && itemsKey.Match(line):
+		s.dash = []byte{}
+	case s.dash != nil && len(s.dash) == 0 && bytes.HasPrefix(content, []byte("- ")):
+		s.dash = bytes.Clone(line[:indent+2])
+	case len(s.dash) > 0 && bytes.HasPrefix(line, s.dash):
+		if s.batch.Len() > batchBytes {
+			if err := s.flush(number - 1); err != nil {
+				return err
+			}
+			s.batch.WriteString("items:\n")
+		}
+	case indent == 0 || len(s.dash) == 0:
+		s.dash = nil
+	}
+	if s.batch.Len()+len(line) > maxObjectBytes {
+		s.reader.line = s.start
+		return errTooLarge
+	}
+	s.batch.Write(line)
+	return s.batch.WriteByte('\n')
+}
+
+// flush reads the batch, and starts the next at the given line.
+func (s *yamlSplitter) flush(next int) error {
+	s.reader.line = s.start
+	data, err := yaml.YAMLToJSONStrict(s.batch.Bytes())
+	if err != nil {
+		cause := err.Error()
+		if found := lineInError.FindStringSubmatch(cause); found != nil {
+			offset, _ := strconv.Atoi(found[1])
+			s.reader.line, cause = s.start+offset-1, found[2]
+		}
+		return fmt.Errorf("invalid YAML: %s; %s, with --- between documents", text.Clip(cause, 200), advice)
+	}
+	s.batch.Reset()
+	s.start = next
+	if string(data) == "null" {
+		return nil
+	}
+	return newJSONStream(s.reader, bytes.NewReader(data)).readValues()
+}

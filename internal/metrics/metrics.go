@@ -1,0 +1,75 @@
+// Package metrics sums a run up as gauges, and pushes them to a Pushgateway.
+package metrics
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"podsweep/sweep"
+)
+
+// A Run is what the metrics describe.
+type Run struct {
+	Result   *sweep.Result
+	Duration time.Duration
+	Version  string
+	// Job, Namespace and Mode name the group on the Pushgateway.
+	Job, Namespace, Mode string
+}
+
+// gather returns every family but the last success on every run: a POST
+// replaces only the names that it sends, so one left out would linger.
+func gather(run Run) *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	family := func(name, help string, labels ...string) *prometheus.GaugeVec {
+		gauges := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+		registry.MustRegister(gauges)
+		return gauges
+	}
+	gauge := func(name, help string, value float64) { family(name, help).WithLabelValues().Set(value) }
+
+	result := run.Result
+	pods := family("podsweep_pods", "Pods of the last run, by rule and outcome.", "rule", "outcome")
+	names := result.Rules
+	if len(names) == 0 {
+		// A family with no series is not sent at all.
+		names = []string{""}
+	}
+	for _, rule := range names {
+		for _, outcome := range sweep.Outcomes() {
+			pods.WithLabelValues(rule, string(outcome))
+		}
+	}
+	for _, pod := range result.Pods {
+		pods.WithLabelValues(pod.Rule, string(pod.Outcome)).Inc()
+	}
+
+	now, success := float64(time.Now().Unix()), 0.0
+	if result.Succeeded() {
+		success = 1
+		gauge("podsweep_last_success_timestamp_seconds", "When a run last succeeded.", now)
+	}
+	gauge("podsweep_last_run_timestamp_seconds", "When the last run ended.", now)
+	gauge("podsweep_run_success", "1 if the last run succeeded, else 0.", success)
+	gauge("podsweep_run_duration_seconds", "How long the last run took, without its jitter.", run.Duration.Seconds())
+	gauge("podsweep_pods_scanned", "Pods that the last run judged.", float64(result.Scanned))
+	gauge("podsweep_oldest_leftover_age_seconds", "Age of the oldest pod that is due but still there, or 0.", oldestLeftover(result).Seconds())
+	family("podsweep_build_info", "Always 1, with the version of podsweep.", "version", "goversion").
+		WithLabelValues(run.Version, runtime.Version()).Set(1)
+	return registry
+}
+
+func oldestLeftover(result *sweep.Result) (oldest time.Duration) {
+	for _, pod := range result.Pods {
+		switch pod.Outcome {
+		case sweep.WouldDelete, sweep.Deferred, sweep.Blocked, sweep.Failed:
+			if !pod.Since.IsZero() {
+				oldest = max(oldest, result.Now.Sub(pod.Since))
+			}
+		default:
+		}
+	}
+	return oldest
+}

@@ -1,0 +1,76 @@
+package metrics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/push"
+
+	"podsweep/internal/text"
+)
+
+const attempts = 3
+
+// Push sends the metrics of a run, and tries again while ctx lasts if the
+// fault may pass.
+func Push(ctx context.Context, gateway *url.URL, run Run) error {
+	// The library quotes its URL in errors, so the password travels apart.
+	public := *gateway
+	public.User = nil
+	address := strings.TrimRight(public.String(), "/")
+
+	client := &gatewayClient{}
+	pusher := push.New(address, run.Job).Client(client).Gatherer(gather(run)).
+		Grouping("namespace", run.Namespace).Grouping("mode", run.Mode)
+	if gateway.User != nil {
+		password, _ := gateway.User.Password()
+		pusher.BasicAuth(gateway.User.Username(), password)
+	}
+	for attempt := 1; ; attempt++ {
+		// Add, unlike Push, leaves the last success in place after a failure.
+		err := pusher.AddContext(ctx)
+		if err == nil {
+			return nil
+		}
+		if attempt == attempts || !client.mayPass || ctx.Err() != nil {
+			return fmt.Errorf("cannot push the metrics to %s: %s; check PUSHGATEWAY_URL and the Pushgateway", address, text.Clip(err.Error(), 300))
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Duration(attempt) * 500 * time.Millisecond):
+		}
+	}
+}
+
+var errRedirect = errors.New("it redirects in a way that would lose the metrics")
+
+// A gatewayClient notes whether its last request is worth repeating.
+type gatewayClient struct{ mayPass bool }
+
+func (c *gatewayClient) Do(request *http.Request) (*http.Response, error) {
+	client := http.Client{CheckRedirect: func(next *http.Request, before []*http.Request) error {
+		// Most redirects turn a POST into a GET, which would seem to succeed.
+		if next.Method != http.MethodPost || len(before) > 3 {
+			return errRedirect
+		}
+		return nil
+	}}
+	response, err := client.Do(request)
+	if err != nil {
+		c.mayPass = !errors.Is(err, errRedirect)
+		return nil, err
+	}
+	c.mayPass = response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
+	// The library reads the whole body of an error.
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.LimitReader(response.Body, 4096), response.Body}
+	return response, nil
+}

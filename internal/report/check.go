@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+	"podsweep/sweep"
+)
+
+// A Check is the result of validating rules and testing them on fixtures.
+type Check struct {
+	Rules    []string
+	Fixtures []Fixture
+	Err      error
+}
+
+// A Fixture is a pod that expects "delete" or "keep".
+type Fixture struct {
+	File   string
+	Pod    types.NamespacedName
+	Expect string
+	// Verdict is nil if no rule is after the pod.
+	Verdict *sweep.Pod
+}
+
+type fixtureJSON struct {
+	File      string `json:"file"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Expect    string `json:"expect"`
+	Passed    bool   `json:"passed"`
+	verdictJSON
+}
+
+func (f Fixture) safeForm() fixtureJSON {
+	verdict := verdictJSON{Outcome: sweep.Kept, Reason: sweep.NoMatch}
+	if f.Verdict != nil {
+		verdict = verdictOf(f.Verdict)
+	}
+	passed := (verdict.Outcome == sweep.WouldDelete) == (f.Expect == "delete")
+	return fixtureJSON{safe(f.File), safe(f.Pod.Namespace), safe(f.Pod.Name), f.Expect, passed, verdict}
+}
+
+// Failures counts the fixtures that did not get what they expect.
+func (c Check) Failures() int {
+	n := 0
+	for _, fixture := range c.Fixtures {
+		if !fixture.safeForm().Passed {
+			n++
+		}
+	}
+	return n
+}
+
+// WriteJSON writes the check as one object.
+func (c Check) WriteJSON(w io.Writer) error {
+	form := struct {
+		Success  bool          `json:"success"`
+		Errors   []string      `json:"errors"`
+		Rules    []string      `json:"rules"`
+		Fixtures []fixtureJSON `json:"fixtures"`
+	}{c.Err == nil && c.Failures() == 0, append([]string{}, text.Lines(c.Err)...), append([]string{}, c.Rules...), []fixtureJSON{}}
+	for _, fixture := range c.Fixtures {
+		form.Fixtures = append(form.Fixtures, fixture.safeForm())
+	}
+	return WriteIndented(w, form)
+}
+
+// WriteTable writes a line for each fixture, and the totals.
+func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
+	s := newSheet(w, screen)
+	var rows [][]string
+	for _, fixture := range c.Fixtures {
+		f := fixture.safeForm()
+		result, got := "ok", string(f.Outcome)
+		if f.Rule != "" {
+			got += " (rule " + f.Rule + ")"
+		}
+		if !f.Passed {
+			result, got = "FAIL", "expected "+f.Expect+", but "+got
+		}
+		rows = append(rows, []string{result, fmt.Sprintf("%s: %s: %s: %s", f.File, f.Name, got, f.Reason)})
+	}
+	s.columns(slices.Values(rows))
+	total, colour := "The rules are valid: "+text.Count(len(c.Rules), "rule")+".", terminal.Green
+	if failures := c.Failures(); failures > 0 {
+		total, colour = fmt.Sprintf("%s %d of %s failed.", total, failures, text.Count(len(rows), "fixture")), terminal.Red
+	} else if len(rows) > 0 {
+		total += " " + text.Count(len(rows), "fixture") + " passed."
+	}
+	s.paragraph(colour, total)
+	return s.out.Flush()
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"podsweep/internal/duration"
+	"podsweep/internal/terminal"
+	"podsweep/sweep"
+)
+
+// An Explanation shows the steps of one verdict.
+type Explanation struct{ *sweep.Explanation }
+
+type explanationJSON struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	verdictJSON
+	Now    time.Time   `json:"now"`
+	Due    time.Time   `json:"due,omitzero"`
+	Rules  []ruleJSON  `json:"rules"`
+	Guards []guardJSON `json:"guards"`
+}
+
+type ruleJSON struct {
+	Name       string          `json:"name"`
+	Action     string          `json:"action"`
+	Result     string          `json:"result"`
+	Conditions []conditionJSON `json:"conditions"`
+}
+
+type conditionJSON struct {
+	Key    string `json:"key"`
+	Want   string `json:"want"`
+	Found  string `json:"found"`
+	Result string `json:"result"`
+}
+
+type guardJSON struct {
+	Name   string `json:"name"`
+	Stops  string `json:"stops"`
+	Holds  bool   `json:"holds"`
+	Reason string `json:"reason"`
+}
+
+func (e Explanation) safeForm() explanationJSON {
+	form := explanationJSON{
+		Namespace: safe(e.Namespace), Name: safe(e.Name), Now: e.Now.UTC().Truncate(time.Second), Due: e.Due.UTC(),
+		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
+	}
+	for _, rule := range e.Rules {
+		conditions := []conditionJSON{}
+		for _, c := range rule.Conditions {
+			conditions = append(conditions, conditionJSON{c.Key, safe(c.Want), safe(c.Found), c.Result})
+		}
+		form.Rules = append(form.Rules, ruleJSON{rule.Name, rule.Action, rule.Result, conditions})
+	}
+	for _, guard := range e.Guards {
+		form.Guards = append(form.Guards, guardJSON{guard.Name, guard.Stops, guard.Reason != "", safe(guard.Reason)})
+	}
+	return form
+}
+
+// WriteJSON writes the explanation as one object.
+func (e Explanation) WriteJSON(w io.Writer) error { return WriteIndented(w, e.safeForm()) }
+
+var ruleResults = map[string]struct {
+	words  string
+	colour terminal.Colour
+}{
+	"yes":       {"matches", terminal.Green},
+	"no":        {"does not match", terminal.Faint},
+	"undecided": {"is undecided", terminal.Yellow},
+}
+
+// WriteTable ends with the verdict, which is then what stays on the screen.
+func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
+	s, form := newSheet(w, screen), e.safeForm()
+	for _, rule := range form.Rules {
+		result := ruleResults[rule.Result]
+		s.paragraph(result.colour, fmt.Sprintf("Rule %s (%s) %s", rule.Name, rule.Action, result.words))
+		var rows [][]string
+		for _, c := range rule.Conditions {
+			rows = append(rows, []string{"", c.Result, c.Key + ": " + c.Want + "; found " + c.Found})
+		}
+		s.columns(slices.Values(rows))
+		s.line("")
+	}
+
+	s.paragraph(terminal.Bold, "Guards")
+	var rows [][]string
+	for _, guard := range form.Guards {
+		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
+		if guard.Holds {
+			row[1], row[2] = "holds", row[2]+": "+guard.Reason
+		}
+		rows = append(rows, row)
+	}
+	s.columns(slices.Values(rows))
+	s.line("")
+
+	s.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
+	rows = [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
+	s.columns(slices.Values(rows))
+	return s.out.Flush()
+}
+
+func (e Explanation) due() string {
+	switch {
+	case e.Decision.Removes():
+		return "now, by " + e.Decision.String()
+	case e.Due.IsZero():
+		return "not by time alone"
+	default:
+		return e.Due.UTC().Format(time.RFC3339) + ", in " + duration.Age(e.Due.Sub(e.Now))
+	}
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	"podsweep/sweep"
+)
+
+// NewLogger returns a logger in the format "text" or "json". On a terminal,
+// text leaves out the date.
+func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level, ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+		switch kind := attr.Value.Kind(); {
+		case kind == slog.KindTime && terminal && format == "text":
+			attr.Value = slog.StringValue(attr.Value.Time().Format(time.TimeOnly))
+		case kind == slog.KindString || kind == slog.KindAny && attr.Key != slog.LevelKey:
+			attr.Value = slog.StringValue(safe(attr.Value.String()))
+		}
+		return attr
+	}}
+	if format == "text" {
+		return slog.New(slog.NewTextHandler(w, options))
+	}
+	return slog.New(slog.NewJSONHandler(w, options))
+}
+
+// LogPod writes the line for one pod. Those that are left alone as a matter of
+// course show only at the debug level.
+func LogPod(ctx context.Context, log *slog.Logger, pod *sweep.Pod) {
+	level := slog.LevelInfo
+	switch pod.Outcome {
+	case sweep.Failed:
+		level = slog.LevelError
+	case sweep.Kept, sweep.Deferred:
+		level = slog.LevelDebug
+	default:
+	}
+	if log.Enabled(ctx, level) {
+		log.LogAttrs(ctx, level, "pod",
+			slog.String("outcome", string(pod.Outcome)), slog.String("namespace", pod.Namespace), slog.String("name", pod.Name),
+			slog.String("uid", string(pod.UID)), slog.String("rule", pod.Rule), slog.String("reason", pod.Reason()))
+	}
+}
+
+// LogSummary writes the one line that sums a run up.
+func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
+	s := r.summary()
+	attrs := []slog.Attr{slog.String("mode", s.Mode), slog.Bool("success", s.Success), slog.Int("scanned", s.Scanned)}
+	for _, outcome := range sweep.Outcomes() {
+		attrs = append(attrs, slog.Int(string(outcome), s.Outcomes[outcome]))
+	}
+	attrs = append(attrs, slog.Float64("durationSeconds", s.DurationSeconds))
+	var names []string
+	for _, namespace := range s.NamespacesLeftOut {
+		names = append(names, namespace.Namespace)
+	}
+	if names != nil {
+		attrs = append(attrs, slog.String("namespacesLeftOut", strings.Join(names, ",")))
+	}
+	level := slog.LevelInfo
+	if !s.Success {
+		level = slog.LevelError
+	}
+	log.LogAttrs(ctx, level, "summary", attrs...)
+}

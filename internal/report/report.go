@@ -1,0 +1,63 @@
+// Package report shows results as a table, as JSON and in the log. Every text
+// from a pod, a rules file or a server is made safe on its way out.
+package report
+
+import (
+	"time"
+
+	"podsweep/internal/text"
+	"podsweep/sweep"
+)
+
+// A Report is a result, with how it came about.
+type Report struct {
+	*sweep.Result
+	// Mode is "run", "dry-run" or "plan".
+	Mode     string
+	Duration time.Duration
+	// Compared is set if the result holds only the pods whose verdict differs.
+	Compared bool
+}
+
+type summary struct {
+	Mode              string                `json:"mode"`
+	Success           bool                  `json:"success"`
+	Errors            []string              `json:"errors"`
+	DurationSeconds   float64               `json:"durationSeconds"`
+	Scanned           int                   `json:"scanned"`
+	Matched           int                   `json:"matched"`
+	Outcomes          map[sweep.Outcome]int `json:"outcomes"`
+	Rules             map[string]int        `json:"rules"`
+	NamespacesLeftOut []leftOut             `json:"namespacesLeftOut"`
+}
+
+type leftOut struct {
+	Namespace string `json:"namespace"`
+	Reason    string `json:"reason"`
+}
+
+func (r Report) summary() summary {
+	s := summary{
+		Mode: r.Mode, Success: r.Succeeded(), Errors: append([]string{}, text.Lines(r.Err)...),
+		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Matched: len(r.Pods),
+		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: []leftOut{},
+	}
+	for _, outcome := range sweep.Outcomes() {
+		s.Outcomes[outcome] = 0
+	}
+	for _, rule := range r.Rules {
+		s.Rules[rule] = 0
+	}
+	for _, pod := range r.Pods {
+		s.Outcomes[pod.Outcome]++
+		if pod.Rule != "" {
+			s.Rules[pod.Rule]++
+		}
+	}
+	for _, namespace := range r.LeftOut {
+		s.NamespacesLeftOut = append(s.NamespacesLeftOut, leftOut{safe(namespace.Namespace), safe(namespace.Reason)})
+	}
+	return s
+}
+
+func safe(s string) string { return text.Safe(text.WithoutPasswords(s)) }

@@ -1,0 +1,54 @@
+// Package terminal knows what an output can show, and draws progress on it.
+package terminal
+
+import (
+	"os"
+
+	"golang.org/x/term"
+)
+
+// A Screen describes an output. The zero value is a pipe or a file.
+type Screen struct {
+	// Width is 0 off a terminal.
+	Width  int
+	Colour bool
+	// Redraws is true if a line can be drawn over.
+	Redraws bool
+}
+
+// Of describes a file.
+func Of(file *os.File) Screen {
+	if !term.IsTerminal(int(file.Fd())) {
+		return Screen{}
+	}
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil || width < 1 {
+		width = 80
+	}
+	capable := os.Getenv("TERM") != "dumb"
+	return Screen{Width: width, Redraws: capable, Colour: capable && os.Getenv("NO_COLOR") == ""}
+}
+
+// IsTerminal reports whether a person is likely to be watching.
+func (s Screen) IsTerminal() bool { return s.Width > 0 }
+
+// A Colour is a parameter of the terminal's graphic rendition.
+type Colour string
+
+// The colours.
+const (
+	Bold   Colour = "1"
+	Faint  Colour = "2"
+	Red    Colour = "31"
+	Green  Colour = "32"
+	Yellow Colour = "33"
+	Cyan   Colour = "36"
+)
+
+// Paint colours text, if the screen shows colour.
+func (s Screen) Paint(colour Colour, text string) string {
+	if !s.Colour {
+		return text
+	}
+	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+}

@@ -1,0 +1,56 @@
+// Command podsweep removes the pods that nothing else will, and never one that
+// is still needed.
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"podsweep/internal/cli"
+)
+
+// version is set by the linker for a release.
+var version string
+
+func main() {
+	limitMemory()
+	os.Exit(cli.Main(untilSignal(), os.Args, buildVersion()))
+}
+
+// untilSignal ends at the first SIGINT or SIGTERM, which leaves time to report.
+// A second one kills the process.
+func untilSignal() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		signal.Stop(signals)
+		cancel(errors.New("the run was interrupted"))
+	}()
+	return ctx
+}
+
+// limitMemory makes the collector work harder as the container fills up,
+// instead of letting it be killed. The rest is for the binary's own pages.
+// Outside a container there is no limit to find, and GOMEMLIMIT always wins.
+func limitMemory() {
+	_, _ = memlimit.Set(memlimit.WithRatio(0.75), memlimit.WithLogger(slog.New(slog.DiscardHandler)))
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
