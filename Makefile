@@ -1,0 +1,60 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+KUBERNETES_VERSIONS ?= 1.29.4 1.34.3
+FUZZTIME ?= 1m
+
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+# The end-to-end tests build the binary themselves, which Go's test cache cannot
+# see, and they spend most of their time waiting for servers.
+TEST = go test -count=1 -timeout 30m -parallel 8
+
+.PHONY: build demo test test-versions test-image fuzz lint generate bench dist
+
+build:
+	$(BUILD) -o podsweep .
+
+demo:
+	go run ./hack/demo
+
+test:
+	$(TEST) -race ./...
+
+test-versions:
+	set -e; for version in $(KUBERNETES_VERSIONS); do \
+		KUBEBUILDER_ASSETS= KUBERNETES_VERSION=$$version $(TEST) ./test; \
+	done
+
+# Needs buildah, and root.
+test-image:
+	$(TEST) -tags image -run TestImage ./test
+
+fuzz:
+	go test -run '^$$' -fuzz FuzzLoad -fuzztime $(FUZZTIME) ./rules
+	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./internal/duration
+	go test -run '^$$' -fuzz FuzzPods -fuzztime $(FUZZTIME) ./internal/dump
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go build ./...
+	linter=$$(go run ./hack/tool golangci-lint) && "$$linter" run ./...
+
+# Rewrites the JSON Schema and the table of keys in docs/rules.md.
+generate:
+	go test ./rules -run 'TestSchemaFollowsTheKeys|TestReferenceFollowsTheKeys' -update
+
+bench:
+	go run ./hack/bench $(BENCH)
+
+dist:
+	mkdir -p '$(DIST)'
+	rm -f '$(DIST)'/podsweep_*.tar.gz
+	set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
+	cp -R LICENSE README.md rules.example.yaml docs manifests "$$stage"; \
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o "$$stage/podsweep" .; \
+		tar -C "$$stage" -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz \
+			podsweep LICENSE README.md rules.example.yaml docs manifests; \
+	done
+	cd '$(DIST)' && $$(command -v sha256sum || echo shasum -a 256) podsweep_*.tar.gz > checksums.txt

@@ -1,0 +1,81 @@
+package testcluster
+
+import (
+	"bytes"
+	"context"
+	"iter"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"go.uber.org/zap"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"podsweep/internal/testpod"
+)
+
+// seedBatch stays below etcd's limits on one transaction.
+const seedBatch = 100
+
+// Seed writes pods straight into etcd, because the API neither back-dates a
+// pod nor makes 150,000 in a minute. It returns once the API server has them.
+func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
+	etcd, err := c.etcd()
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
+	encoder := protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
+	var puts []clientv3.Op
+	var last *corev1.Pod
+	for pod := range pods {
+		var encoded bytes.Buffer
+		if err := encoder.Encode(pod.Pod, &encoded); err != nil {
+			return err
+		}
+		last = pod.Pod
+		if puts = append(puts, clientv3.OpPut("/registry/pods/"+pod.Namespace+"/"+pod.Name, encoded.String())); len(puts) == seedBatch {
+			if _, err := etcd.Txn(ctx).Then(puts...).Commit(); err != nil {
+				return err
+			}
+			puts = nil
+		}
+	}
+	if _, err := etcd.Txn(ctx).Then(puts...).Commit(); err != nil || last == nil {
+		return err
+	}
+	return Eventually(ctx, func() error {
+		// Version 0 asks the watch cache, which is the last to know.
+		_, err := c.Client.CoreV1().Pods(last.Namespace).Get(ctx, last.Name, metav1.GetOptions{ResourceVersion: "0"})
+		return err
+	})
+}
+
+// Compact drops etcd's history, which expires every continue token.
+func (c *Cluster) Compact(ctx context.Context) error {
+	etcd, err := c.etcd()
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
+	written, err := etcd.Put(ctx, "/compaction-mark", "")
+	if err == nil {
+		_, err = etcd.Compact(ctx, written.Header.Revision, clientv3.WithCompactPhysical())
+	}
+	return err
+}
+
+func (c *Cluster) etcd() (*clientv3.Client, error) {
+	return clientv3.New(clientv3.Config{Endpoints: []string{c.env.ControlPlane.Etcd.URL.Host}, Logger: zap.NewNop()})
+}
+
+// CreateNamespace makes a namespace, unless it is there.
+func (c *Cluster) CreateNamespace(ctx context.Context, name string, labels map[string]string) error {
+	_, err := c.Client.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}, metav1.CreateOptions{})
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
+}
