@@ -5,5 +5,6 @@
 version: 1
 rules:
   - name: actions-runner/finished
+    phase: [Succeeded, Failed]
     labels: actions-ephemeral-runner=True
     olderThan: 24h

@@ -8,14 +8,18 @@
 version: 1
 rules:
   - name: airflow/checked
+    phase: [Succeeded, Failed]
     labels: kubernetes_pod_operator=True,already_checked=True
     olderThan: 1h
   - name: airflow/unchecked
+    phase: [Succeeded, Failed]
     labels: kubernetes_pod_operator=True,already_checked!=True
     olderThan: 24h
   - name: airflow/executor-done
+    phase: [Succeeded, Failed]
     labels: kubernetes_executor=True,airflow_executor_done=True
     olderThan: 1h
   - name: airflow/executor-unchecked
+    phase: [Succeeded, Failed]
     labels: kubernetes_executor=True,airflow_executor_done!=True
     olderThan: 24h

@@ -7,5 +7,6 @@
 version: 1
 rules:
   - name: dead-replicas/finished
+    phase: [Succeeded, Failed]
     ownerKind: [ReplicaSet, ReplicationController]
     olderThan: 24h

@@ -6,5 +6,6 @@
 version: 1
 rules:
   - name: gitlab-runner/finished
+    phase: [Succeeded, Failed]
     labels: job.runner.gitlab.com/pod
     olderThan: 1h

@@ -7,5 +7,6 @@
 version: 1
 rules:
   - name: jenkins/finished
+    phase: [Succeeded, Failed]
     labels: kubernetes.jenkins.io/controller
     olderThan: 24h

@@ -7,5 +7,6 @@
 version: 1
 rules:
   - name: jobs/finished
+    phase: [Succeeded, Failed]
     ownerKind: Job.batch
     olderThan: 24h

@@ -5,5 +5,6 @@
 version: 1
 rules:
   - name: nextflow/finished
+    phase: [Succeeded, Failed]
     labels: nextflow.io/app=nextflow
     olderThan: 24h

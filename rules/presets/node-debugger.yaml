@@ -6,6 +6,7 @@
 version: 1
 rules:
   - name: node-debugger/finished
+    phase: [Succeeded, Failed]
     podName: node-debugger-*
     owner: none
     olderThan: 1h

@@ -7,9 +7,11 @@
 version: 1
 rules:
   - name: spark/executors
+    phase: [Succeeded, Failed]
     labels: spark-role=executor
     olderThan: 1h
   - name: spark/drivers
+    phase: [Succeeded, Failed]
     labels: spark-role=driver
     owner: none
     olderThan: 24h

@@ -6,6 +6,7 @@
 version: 1
 rules:
   - name: tekton/finished
+    phase: [Succeeded, Failed]
     labels: tekton.dev/taskRun
     ownerKind: TaskRun.tekton.dev
     olderThan: 24h

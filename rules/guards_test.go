@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	. "podsweep/internal/testpod"
+)
+
+const everyPhase = "phase: [Pending, Running, Succeeded, Failed, Unknown], olderThan: 0s"
+
+func gated(p *corev1.Pod) { p.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "kueue"}} }
+
+// untouchable returns pods that no action may remove.
+func untouchable() []Pod {
+	return []Pod{
+		Succeeded("mirror", day).Annotate("kubernetes.io/config.mirror", "abc"),
+		Running("self", day),
+		Succeeded("keep-label", day).Label("podsweep/keep=true"),
+		Succeeded("keep-empty", day).Label("podsweep/keep="),
+		Succeeded("keep-text", day).Annotate("podsweep/keep", "False"),
+		Succeeded("keep-bad-date", day).Annotate("podsweep/keep", "2020-13-45"),
+		Succeeded("keep-either", day).Label("podsweep/keep=false").Annotate("podsweep/keep", "yes"),
+		Succeeded("keep-today", day).Label("podsweep/keep=" + Now.UTC().Format(time.DateOnly)),
+		Succeeded("bad-ttl", day).Annotate("podsweep/ttl", "soon"),
+	}
+}
+
+// forceOnly returns pods that only force may remove.
+func forceOnly() []Pod {
+	return []Pod{
+		Failed("terminating", day).Terminating(hour),
+		Succeeded("finalizer", day).Finalizer("a"),
+		Unscheduled("gated", day).With(gated),
+		Succeeded("argo-unread", day).Argo("false"),
+		Running("argo-unlabelled", day).OwnedBy("argoproj.io/v1alpha1", "Workflow", "x"),
+		Succeeded("volcano", day).OwnedBy("batch.volcano.sh/v1alpha1", "Job", "x"),
+		Failed("kubeflow", day).OwnedBy("kubeflow.org/v1", "PyTorchJob", "x"),
+	}
+}
+
+func TestGuards(t *testing.T) {
+	liveReplica := Running("live-replica", day).OwnedBy("apps/v1", "StatefulSet", "db")
+	runScenarios(t, map[string]scenario{
+		"delete": {only(everyPhase), expectations{
+			Keep:  append(untouchable(), forceOnly()...),
+			Evict: {liveReplica, Running("live-finalizer", day).Finalizer("a")},
+			Delete: {
+				Succeeded("keep-false", day).Label("podsweep/keep=false"),
+				Succeeded("keep-yesterday", day).Label("podsweep/keep=" + Ago(day).UTC().Format(time.DateOnly)),
+				Succeeded("argo-read", day).Argo("true"), Pending("argo-pending", "ImagePullBackOff", day).Argo("false"),
+				Succeeded("notebook", day).OwnedBy("kubeflow.org/v1", "Notebook", "x"),
+			},
+		}},
+		"force": {only("action: force, removeFinalizers: [a, b], " + everyPhase), expectations{
+			Keep:  append(untouchable(), liveReplica),
+			Force: append(forceOnly(), Failed("dead-replica", day).OwnedBy("apps/v1", "StatefulSet", "db")),
+			Block: {Succeeded("foreign-finalizer", day).Finalizer("a", "c")},
+		}},
+		"force takes off no finalizer unasked": {only("action: force, olderThan: 0s"), expectations{
+			Block: {Succeeded("finalizer", day).Finalizer("a")},
+		}},
+		"a namesake elsewhere is not podsweep's own pod": {only(everyPhase), expectations{Evict: {Running("self", day).In("other")}}},
+	})
+}
+
+func TestKeepDateEndsWithItsDayInUTC(t *testing.T) {
+	set := load(t, fileOf("name: r, olderThan: 0s"))
+	pod := Succeeded("x", day).Annotate("podsweep/keep", "2100-03-01").Pod
+	end := time.Date(2100, 3, 2, 0, 0, 0, 0, time.UTC).In(time.FixedZone("east", 12*3600))
+	if before, after := set.Judge(pod, facts, end.Add(-time.Second)), set.Judge(pod, facts, end); before.Decision != Keep || after.Decision != Delete {
+		t.Errorf("before: %s, after: %s", before.Decision, after.Decision)
+	}
+}
+
+func TestPrecedence(t *testing.T) {
+	set := load(t, "presets: [awx]\n"+fileOf(
+		"name: report, action: report, labels: r", "name: first, labels: d, olderThan: 1h", "name: second, labels: d, olderThan: 0s",
+		"name: force, action: force, labels: f, olderThan: 1h", "name: keep, action: keep, labels: k"))
+	for labels, want := range map[string]string{
+		"r":       "report",
+		"r,d":     "first",
+		"r,d,f":   "force",
+		"r,d,f,k": "keep",
+		"r,k":     "keep",
+		"k":       "",
+
+		"r,ansible-awx,ansible-awx-job-id": "awx/succeeded",
+		"d,ansible-awx,ansible-awx-job-id": "first",
+	} {
+		if got := set.Judge(Succeeded("x", day).Label(strings.Split(labels, ",")...).Pod, facts, Now).Rule; got != want {
+			t.Errorf("labels %s: named by %q, want %q", labels, got, want)
+		}
+	}
+}
+
+func TestNewest(t *testing.T) {
+	sweepAll := "name: all, olderThan: 1h"
+	runScenarios(t, map[string]scenario{
+		"per namespace and label, youngest first and then by name": {
+			[]string{sweepAll, "name: k, action: keep, newest: 2, groupBy: dag"},
+			expectations{
+				Ignore: {Failed("a-too-young-to-go", minute).Label("dag=a"), Running("a-running", 0).Label("dag=a")},
+				Keep:   {Failed("a-1", day).Label("dag=a"), Failed("b-1", 9*day).Label("dag=b"), Failed("a-elsewhere", 9*day).Label("dag=a").In("other")},
+				Delete: {Failed("a-2", day).Label("dag=a"), Failed("no-label", 2*hour)},
+			},
+		},
+		"by owner, for a time": {
+			[]string{sweepAll, "name: k, action: keep, newest: 1, groupBy: owner, for: 7d"},
+			expectations{
+				Keep: {Failed("x-1", day).OwnedBy("batch/v1", "Job", "x"), Failed("y-1", 2*day).OwnedBy("batch/v1", "Job", "y")},
+				Delete: {
+					Failed("x-2", 2*day).OwnedBy("batch/v1", "Job", "x"), Failed("z-1", 7*day).OwnedBy("batch/v1", "Job", "z"), Failed("ownerless", day),
+				},
+			},
+		},
+		"undecided, terminating and future pods take no place": {
+			[]string{"name: orphans, olderThan: 1h, owner: missing", "name: k, action: keep, newest: 1"},
+			expectations{
+				Block:  {Failed("undecided", 2*hour).OwnedBy("batch/v1", "Job", "hidden")},
+				Ignore: {Failed("future", -day)},
+				Keep:   {Failed("terminating", 3*hour).Terminating(2 * hour), Failed("real-newest", day)},
+				Delete: {Failed("older", 2*day)},
+			},
+		},
+	})
+}
+
+func TestReasons(t *testing.T) {
+	set := load(t, fileOf(
+		"name: a, olderThan: 1h, reason: Evicted, owner: gone", "name: b, olderThan: 1h, labels: b",
+		"name: k, action: keep, labels: k, for: 30d", "name: n, action: keep, newest: 1, groupBy: dag"))
+	pods := map[string]Pod{
+		"Failed, age 3d, past 1h; reason Evicted; owner Job.batch/gone is gone": Rejected("1", "Evicted", 3*day).OwnedBy("batch/v1", "Job", "gone"),
+		"undecided: owner Job.batch/hidden: forbidden":                          Rejected("2", "Evicted", day).OwnedBy("batch/v1", "Job", "hidden"),
+		"Succeeded, age 3h, past its podsweep/ttl of 2h":                        Succeeded("3", 3*hour).Label("b").Annotate("podsweep/ttl", "2h"),
+		"a keep rule holds it against b until the age of 30d":                   Succeeded("4", day).Label("b", "k"),
+		"among the 1 newest of its dag":                                         Succeeded("5", day).Label("b", "dag=x"),
+	}
+	for want, pod := range pods {
+		if got := judgeAll(set, facts, []Pod{pod})[pod.Name].Reason; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
