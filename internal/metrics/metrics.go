@@ -46,7 +46,7 @@ func gather(run Run) *prometheus.Registry {
 		pods.WithLabelValues(pod.Rule, string(pod.Outcome)).Inc()
 	}
 
-	now, success := float64(time.Now().Unix()), 0.0
+	now, success := float64(time.Now().UnixMilli())/1000, 0.0
 	if result.Succeeded() {
 		success = 1
 		gauge("podsweep_last_success_timestamp_seconds", "When a run last succeeded.", now)

@@ -1,0 +1,7 @@
+# The base, but it removes pods.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../../base
+components:
+  - ../../components/enforcing
