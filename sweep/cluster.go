@@ -37,6 +37,8 @@ type Cluster struct {
 	serverTime atomic.Int64
 	// answered is set once the server has replied to anything.
 	answered atomic.Bool
+	// recovering is set from an outage until the next request succeeds.
+	recovering atomic.Bool
 }
 
 // Connect prepares a client. It sends no request.

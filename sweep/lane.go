@@ -165,8 +165,16 @@ func (c *Cluster) send(ctx context.Context, l lane, request func(context.Context
 func (c *Cluster) retry(ctx context.Context, l lane, attempt func() error) error {
 	for n := 1; ; n++ {
 		err := attempt()
-		if err == nil || !mayPass(err) {
+		if err == nil {
+			c.recovering.Store(false)
+			return nil
+		}
+		// A server that has just started forbids everything until it has read its roles.
+		if !mayPass(err) && (!c.recovering.Load() || !isDeniedByRBAC(err)) {
 			return err
+		}
+		if l.vital && isOutage(err) {
+			c.recovering.Store(true)
 		}
 		wait := min(firstBackOff<<(n-1), maxBackOff)
 		wait += rand.N(wait / 4)

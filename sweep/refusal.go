@@ -43,6 +43,11 @@ func isThrottled(err error) bool { return statusCode(err) == http.StatusTooManyR
 
 func isInternalError(err error) bool { return statusCode(err) == http.StatusInternalServerError }
 
+// isOutage is true if the API server, or the way to it, is down.
+func isOutage(err error) bool {
+	return statusCode(err) == 0 || statusCode(err) > http.StatusInternalServerError
+}
+
 func isUnreachable(err error) bool {
 	var network *net.OpError
 	return errors.As(err, &network) && network.Op == "dial"
@@ -74,10 +79,14 @@ func isGone(err error, name string) bool {
 		status.Details != nil && status.Details.Name == name
 }
 
-// rbacRefusal tells authorization, which will refuse every pod of a namespace,
-// from admission, which refuses this one.
-var rbacRefusal = regexp.MustCompile(`is forbidden: User ".*" cannot delete resource "pods"`)
+var rbacDenial = regexp.MustCompile(`is forbidden: User ".*" cannot \w+ resource`)
+
+// isDeniedByRBAC tells authorization, which will refuse every pod of a
+// namespace, from admission, which refuses this one.
+func isDeniedByRBAC(err error) bool {
+	return statusCode(err) == http.StatusForbidden && rbacDenial.MatchString(statusOf(err).Message)
+}
 
 func mayNotDeletePods(err error) bool {
-	return statusCode(err) == http.StatusForbidden && rbacRefusal.MatchString(statusOf(err).Message)
+	return isDeniedByRBAC(err) && strings.Contains(err.Error(), `cannot delete resource "pods"`)
 }

@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"podsweep/internal/testtool"
 )
@@ -28,6 +30,8 @@ type Cluster struct {
 	Kubectl    string
 	// Dir is removed when the cluster stops.
 	Dir string
+	// PolicyVersion is the version under which admission policies are served.
+	PolicyVersion string
 
 	env         *envtest.Environment
 	controllers *Process
@@ -35,12 +39,19 @@ type Cluster struct {
 
 // Start finds the servers in KUBEBUILDER_ASSETS, else installs them with
 // micromamba, else downloads them from envtest's index or ENVTEST_INDEX_URL.
-func Start() (*Cluster, error) {
+// The API server also gets the flags, which are written as name=value.
+func Start(flags ...string) (*Cluster, error) {
+	ctrllog.SetLogger(logr.Discard())
 	dir, err := os.MkdirTemp("", "podsweep-cluster-")
 	if err != nil {
 		return nil, err
 	}
 	c := &Cluster{Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), env: newEnvironment(dir)}
+	c.enablePolicies()
+	for _, flag := range flags {
+		name, value, _ := strings.Cut(flag, "=")
+		c.env.ControlPlane.APIServer.Configure().Set(name, value)
+	}
 	missing := c.locateServers()
 	if c.Config, err = c.env.Start(); err != nil {
 		_ = os.RemoveAll(dir)
@@ -70,6 +81,16 @@ func newEnvironment(dir string) *envtest.Environment {
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("kubelet-preferred-address-types", "InternalIP")
 	return env
+}
+
+// enablePolicies turns admission policies on where they are still in beta.
+func (c *Cluster) enablePolicies() {
+	c.PolicyVersion = "v1"
+	if strings.HasPrefix(testtool.KubernetesVersion(), "1.29.") {
+		c.PolicyVersion = "v1beta1"
+		c.env.ControlPlane.APIServer.Configure().Set("feature-gates", "ValidatingAdmissionPolicy=true").
+			Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
 }
 
 // locateServers falls back on the download, and then returns why it had to.
