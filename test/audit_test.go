@@ -1,0 +1,148 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+
+	. "podsweep/internal/testpod"
+)
+
+// startKubelet returns a node whose logs depend on the container's name.
+func (w *world) startKubelet() string {
+	kubelet := httptest.NewTLSServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		switch container := path.Base(r.URL.Path); container {
+		case "rotated":
+			fmt.Fprint(out, "unable to retrieve container logs for containerd://abc")
+		case "unstarted":
+			http.Error(out, "container is waiting to start", http.StatusBadRequest)
+		case "broken":
+			http.Error(out, "runtime is down", http.StatusInternalServerError)
+		case "large":
+			fmt.Fprint(out, strings.Repeat("0123456789abcde\n", 1<<18))
+		default:
+			fmt.Fprintf(out, "log of %s%s\n", container, r.URL.Query().Get("previous"))
+		}
+	}))
+	w.Cleanup(kubelet.Close)
+	return w.createNode("kubelet", corev1.ConditionTrue, func(status *corev1.NodeStatus) {
+		status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}}
+		status.DaemonEndpoints.KubeletEndpoint.Port = int32(kubelet.Listener.Addr().(*net.TCPAddr).Port)
+	})
+}
+
+// archived returns the files of a pod's entry, and checks their modes.
+func (w *world) archived(dir string, pod Pod) map[string]string {
+	files := map[string]string{}
+	entry := filepath.Join(w.path(dir), pod.Namespace, pod.Name+"-"+string(pod.UID))
+	for _, file := range must(os.ReadDir(entry)) {
+		if mode := must(file.Info()).Mode(); mode != 0o600 {
+			w.Errorf("%s has mode %s", file.Name(), mode)
+		}
+		files[file.Name()] = string(must(os.ReadFile(filepath.Join(entry, file.Name()))))
+	}
+	return files
+}
+
+func archivingWorld(t *testing.T) (w *world, node string) {
+	w = newWorld(t)
+	w.allow("get pods/log")
+	w.env = []string{"PODSWEEP_ARCHIVE_DIR=archive"}
+	return w, w.startKubelet()
+}
+
+func TestArchive(t *testing.T) {
+	w, node := archivingWorld(t)
+	ended := Exited(0, day)
+	whole := Failed("whole", day).OnNode(node).Restarts(1).Init("setup", ended).Container("large", ended).Container("rotated", ended).Container("unstarted", ended)
+	nodeGone := Succeeded("node-gone", day).OnNode("gone")
+	w.seed(whole, nodeGone, Succeeded("broken", day).OnNode(node).Container("broken", ended))
+	w.sweep(0, "--dry-run")
+	if _, err := os.Stat(w.path("archive")); err == nil {
+		t.Error("a dry run made an archive")
+	}
+
+	w.sweep(1).reports(outcomes{"whole": "deleted", "node-gone": "deleted", "broken": "failed"}).says("cannot archive it")
+	w.expectLeft("broken")
+	files := w.archived("archive", whole)
+	var record struct {
+		Version     int
+		Rule        string
+		MissingLogs map[string]string
+	}
+	w.check(json.Unmarshal([]byte(files["archive.json"]), &record))
+	if record.Version != 1 || record.Rule != "finished" || len(record.MissingLogs) != 2 || record.MissingLogs["rotated.log"] == "" || len(files["large.log"]) != 4<<20 {
+		t.Errorf("got %+v, and %d bytes of the large log", record, len(files["large.log"]))
+	}
+	w.command(binary, "plan", "--from", "-", "-o", "json").reading(files["pod.json"]).exits(0).reports(outcomes{"whole": "would-delete"})
+	for _, checked := range []string{"archive.json", "pod.json", "large.log"} {
+		delete(files, checked)
+	}
+	if diff := cmp.Diff(map[string]string{"main.log": "log of main\n", "main.previous.log": "log of maintrue\n", "setup.log": "log of setup\n"}, files); diff != "" {
+		t.Error(diff)
+	}
+	if noted := w.archived("archive", nodeGone)["archive.json"]; !strings.Contains(noted, `"main.log"`) {
+		t.Errorf("the missing log is not noted in %s", noted)
+	}
+}
+
+func TestTheArchiveIsWholeBeforeTheRemovalIsSent(t *testing.T) {
+	w, node := archivingWorld(t)
+	pod := Succeeded("x", day).OnNode(node)
+	w.seed(pod)
+	w.beforeRemoving(func() {
+		if files := w.archived("archive", pod); len(files) != 3 {
+			t.Errorf("the archive holds %v", files)
+		}
+	})
+	w.sweep(0).reports(outcomes{"x": "deleted"})
+}
+
+func TestAnArchiveThatCannotBeWrittenRemovesNothing(t *testing.T) {
+	w, node := archivingWorld(t)
+	w.seed(Succeeded("x", day).OnNode(node).Container("large", Exited(0, day)))
+	w.write("a-file", "")
+	w.sweep(1, "--archive-dir", "a-file/archive").reports(outcomes{"x": "failed"})
+
+	// To the writer, a limit on file size is a disk that fills up in mid-log.
+	w.command("/bin/sh", "-c", `trap '' XFSZ; ulimit -f 100; exec "$0" run -o json`, binary).exits(1).
+		reports(outcomes{"x": "failed"}).says("file too large")
+	w.check(filepath.WalkDir(w.path("archive"), func(_ string, file fs.DirEntry, err error) error {
+		if name := file.Name(); name == "archive.json" || name == "large.log" || strings.HasPrefix(name, ".partial") {
+			t.Errorf("%s is in an entry that is not whole", name)
+		}
+		return err
+	}))
+
+	w.check(os.RemoveAll(w.path("archive/" + w.namespace)))
+	w.check(os.Symlink(t.TempDir(), w.path("archive/"+w.namespace)))
+	w.sweep(1).reports(outcomes{"x": "failed"}).says("escapes")
+	w.expectRemovals(0)
+}
+
+func TestEventsSayWhoDeletedThePod(t *testing.T) {
+	w := newWorld(t)
+	w.seed(leaks(40)...)
+	w.sweep(0, "--events", "--max-deletes", "20", "--concurrency", "1").counts(counts{"deleted": 20, "deferred": 20}).says("create on events")
+	if n := len(w.requestsTo("/events")); n != 5 {
+		t.Errorf("%d forbidden events were tried", n)
+	}
+	w.allow("create events")
+	w.sweep(0, "--events", "--dry-run")
+	w.sweep(0, "--events", "--max-deletes", "2")
+	events := w.kubectl("", "get", "events", "--no-headers")
+	if strings.Count(events, "\n") != 2 || !strings.Contains(events, "pod/leak-020") || !strings.Contains(events, "podsweep removed the pod by rule finished: Succeeded, age") {
+		t.Errorf("kubectl get events shows:\n%s", events)
+	}
+}

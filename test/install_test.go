@@ -1,0 +1,72 @@
+package test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// build runs a tool in a directory, with the user's own environment for Go.
+func (w *world) build(dir string, args ...string) string {
+	w.Helper()
+	command := exec.CommandContext(w.Context(), args[0], args[1:]...)
+	command.Dir = dir
+	output, err := command.CombinedOutput()
+	if err != nil {
+		w.Fatalf("%v: %v\n%s", args, err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+// The tests here compile, so they do not run beside those that keep time.
+func buildingWorld(t *testing.T) *world {
+	w := bareWorld(t, shared)
+	w.allow("list pods", "delete pods")
+	w.seed(awxLeak("leak"))
+	return w
+}
+
+func TestTheBinaryOfAnArchiveSweeps(t *testing.T) {
+	w := buildingWorld(t)
+	w.build(repository, "make", "dist", "DIST="+w.dir, "VERSION=v9.9.9", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
+	archive := fmt.Sprintf("podsweep_v9.9.9_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
+	if got, want := string(must(os.ReadFile(w.path("checksums.txt")))), fmt.Sprintf("%x  %s\n", sha256.Sum256(must(os.ReadFile(w.path(archive)))), archive); got != want {
+		t.Errorf("checksums: %q, want %q", got, want)
+	}
+	w.build(w.dir, "tar", "-xzf", archive)
+	w.command(w.path("podsweep"), "--version").exits(0).says("v9.9.9")
+	w.command(w.path("podsweep"), "run", "-f", "rules.example.yaml", "-o", "json").exits(0).reports(outcomes{"leak": "deleted"})
+}
+
+func TestTheBinaryFromGoInstallSweeps(t *testing.T) {
+	w := buildingWorld(t)
+	w.build(repository, "env", "GOBIN="+w.dir, "go", "install", ".")
+	w.env = []string{"PODSWEEP_RULES="}
+	w.command(w.path("podsweep"), "run", "--presets", "awx", "-o", "json").exits(0).reports(outcomes{"leak": "deleted"})
+}
+
+func TestNothingOfTheHarnessIsLinkedIn(t *testing.T) {
+	linked := (&world{T: t}).build(repository, "go", "list", "-deps", ".")
+	for _, part := range []string{"podsweep/internal/test", "controller-runtime", "go.etcd.io", "client-go/kubernetes\n", "\ntesting\n"} {
+		if strings.Contains(linked, part) {
+			t.Errorf("the binary depends on %q", part)
+		}
+	}
+}
+
+func TestTheDemoLeavesTheUsersKubeconfigAlone(t *testing.T) {
+	w := buildingWorld(t)
+	output := w.build(repository, "env", "KUBECONFIG="+w.path("kubeconfig"), "USE_EXISTING_CLUSTER=true", "make", "demo")
+	for _, want := range []string{"6 would-delete, 3 kept", "6 deleted, 3 kept", `outcome="deleted",rule="awx/succeeded"} 2`} {
+		if !strings.Contains(output, want) {
+			t.Errorf("no %q in:\n%s", want, output)
+		}
+	}
+	if n := len(w.requestsTo("")); n > 0 {
+		t.Errorf("%d requests went to the user's cluster", n)
+	}
+}

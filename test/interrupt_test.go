@@ -1,0 +1,107 @@
+package test
+
+import (
+	"net/http"
+	"syscall"
+	"testing"
+	"time"
+
+	"podsweep/internal/testcluster"
+)
+
+func (w *world) awaitRemovals(count int) {
+	w.Helper()
+	w.eventually("removals", func() bool { return len(w.removals()) >= count })
+}
+
+func TestSIGTERMLeavesATrueReportAndMetrics(t *testing.T) {
+	w := faultyWorld(t, 40)
+	signalled := make(chan struct{})
+	w.inject(func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
+		<-signalled
+		forward(out)
+	}, 1, isForOldest)
+	run := w.start("run", "-o", "json", "--rate", "2", "--pushgateway-url", gateway.URL)
+	w.awaitRemovals(3)
+	w.check(run.Process.Signal(syscall.SIGTERM))
+	close(signalled)
+
+	w.expectTrue(run.exits(1).says("interrupted"))
+	got := run.report().Summary.Outcomes
+	if run.outcomes()["leak-000"] != "deleted" || got["deferred"] == 0 || got["deleted"]+got["deferred"] != 40 {
+		t.Errorf("the request in flight was not heard out, or the rest not deferred: %v", got)
+	}
+	w.expectMetrics("run", metrics{"podsweep_run_success": 0, "podsweep_pods finished deleted": float64(got["deleted"])})
+	w.expectNextRunFinishes()
+}
+
+func TestSIGTERMBeforeThePlanIsWhole(t *testing.T) {
+	w := faultyWorld(t, 8)
+	w.inject(hang, always, isLaterPage)
+	run := w.start("run", "-o", "json")
+	w.eventually("the second page", func() bool { return len(w.proxy.Requests(isLaterPage)) > 0 })
+	w.check(run.Process.Signal(syscall.SIGTERM))
+	run.exits(1).reports(outcomes{}).says("interrupted")
+	w.expectRemovals(0)
+}
+
+func TestSIGTERMDoesNotWaitForAnAnswerThatNeverComes(t *testing.T) {
+	w := faultyWorld(t, 1)
+	w.inject(hang, always, isForOldest)
+	run := w.start("run", "-o", "json")
+	w.awaitRemovals(1)
+	w.check(run.Process.Signal(syscall.SIGTERM))
+	run.exits(1).reports(outcomes{"leak-000": "failed"}).says("no answer yet", "may have removed it")
+}
+
+func TestAfterSIGKILLTheNextRunFinishes(t *testing.T) {
+	w := faultyWorld(t, 40)
+	run := w.start("run", "--rate", "2")
+	w.awaitRemovals(3)
+	w.check(run.Process.Kill())
+	run.exits(-1)
+	w.expectNextRunFinishes()
+}
+
+func TestTwoSweepsAtOnceRemoveEachPodOnce(t *testing.T) {
+	w := faultyWorld(t, 60)
+	// Neither may remove anything until both have a whole plan.
+	bothPlanned := make(chan struct{})
+	w.inject(func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
+		<-bothPlanned
+		forward(out)
+	}, always, request.IsRemoval)
+	args := []string{"run", "-o", "json", "--rate", "unlimited", "--concurrency", "4"}
+	first, second := w.start(args...), w.start(args...)
+	w.awaitRemovals(8)
+	close(bothPlanned)
+
+	a, b := first.exits(0).outcomes(), second.exits(0).outcomes()
+	for _, pod := range leaks(60) {
+		// The server may accept both deletes, since it marks a pod before it drops it.
+		if a[pod.Name] != "deleted" && b[pod.Name] != "deleted" {
+			t.Errorf("%s: %s and %s", pod.Name, a[pod.Name], b[pod.Name])
+		}
+	}
+	w.expectLeft("running", "just-ended", "pinned")
+}
+
+func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
+	// Not parallel: on a busy machine a restart can outlast any fair patience.
+	cluster := must(testcluster.Start())
+	defer func() { _ = cluster.Stop() }()
+	w := bareWorld(t, cluster)
+	w.allow("list pods", "delete pods")
+	w.seedForFaults(20)
+	run := w.start("run", "-o", "json", "--rate", "4", "--context", "direct")
+	w.eventually("the first removals", func() bool { return len(w.left(w.namespace)) < 22 })
+	w.check(cluster.RestartAPIServer())
+	w.expectTrue(run.exits(0))
+	w.expectLeft("running", "just-ended", "pinned")
+}
+
+func TestAServerThatIsNotThereFailsTheRun(t *testing.T) {
+	w := faultyWorld(t, 1)
+	w.proxy.Close()
+	w.sweep(1, "--timeout", time.Minute.String()).reports(outcomes{}).says("connection refused")
+}

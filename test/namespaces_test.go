@@ -1,0 +1,72 @@
+package test
+
+import (
+	"fmt"
+	"testing"
+
+	. "podsweep/internal/testpod"
+)
+
+func (p *process) leavesOut(want ...string) *process {
+	p.w.Helper()
+	var got []string
+	for _, namespace := range p.report().Summary.NamespacesLeftOut {
+		got = append(got, namespace.Namespace)
+	}
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		p.w.Errorf("left out %v, want %v", got, want)
+	}
+	return p
+}
+
+func TestOneForbiddenNamespaceDoesNotStopTheOthers(t *testing.T) {
+	w := newWorld(t)
+	unlisted, readOnly := w.newNamespace("a", nil), w.newNamespace("b", nil)
+	w.allowIn(readOnly, "list pods")
+	w.seed(Succeeded("unlisted", 3*day).In(unlisted), Succeeded("read-only", 2*day).In(readOnly), Succeeded("own", day))
+	w.sweep(1, "-n", unlisted+", "+readOnly, "-n", w.namespace, "--concurrency", "1", "--pushgateway-url", gateway.URL, "--pushgateway-job", w.namespace).
+		reports(outcomes{"read-only": "failed", "own": "deleted"}).leavesOut(unlisted)
+	if got := w.pushed(map[string]string{"job": w.namespace, "namespace": "_all"}); got["podsweep_pods finished deleted"] != 1 {
+		t.Errorf("the group _all has %v", got)
+	}
+}
+
+func TestARulesNamespaceOnlyFilters(t *testing.T) {
+	w := newWorld(t)
+	other := w.newNamespace("other", nil)
+	w.allowIn(other, "list pods", "delete pods")
+	w.seed(Succeeded("elsewhere", day).In(other))
+	w.rules("rules: [{name: far, namespace: other-*, olderThan: 1h}]")
+	w.env = []string{"PODSWEEP_NAMESPACE="}
+	w.sweep(0).reports(outcomes{}).says("fits none of those being swept")
+	w.sweep(0, "-n", other).reports(outcomes{"elsewhere": "deleted"}).neverSays("fits none")
+}
+
+func TestManyNamespaces(t *testing.T) {
+	w := bareWorld(t, ownCluster(t))
+	chosen := map[string]string{"sweep": "yes"}
+	team, system := w.newNamespace("team", chosen), w.newNamespace("kube-tools", chosen)
+	reseed := func() {
+		w.seed(Succeeded("own", day), Succeeded("team", day).In(team), Succeeded("system", day).In(system))
+	}
+	reseed()
+
+	// With a Role in some namespaces only, they are listed one by one.
+	w.allowIn("", "list namespaces")
+	w.allowIn(team, "list pods", "delete pods")
+	w.sweep(1, "-A").reports(outcomes{"team": "deleted"})
+
+	w.allowIn("", "list pods", "delete pods")
+	reseed()
+	w.sweep(0, "--namespace-selector", "sweep=yes", "--page-size", "1").reports(outcomes{"team": "deleted"}).leavesOut(system)
+	w.sweep(0, "--namespace-selector", "sweep=never").reports(outcomes{})
+
+	reseed()
+	w.proxy.Forget()
+	w.sweep(0, "-A").reports(outcomes{"own": "deleted", "team": "deleted"}).leavesOut(system)
+	if n := len(w.proxy.Requests(request.IsPodList)); n != 1 {
+		t.Errorf("%d lists for the whole cluster", n)
+	}
+	w.podsweep(0, "plan", "-A", "-o", "json", "--exclude-namespaces", "none").reports(outcomes{"system": "would-delete"})
+	w.sweep(0, "-n", system).reports(outcomes{"system": "deleted"})
+}
