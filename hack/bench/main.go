@@ -1,0 +1,77 @@
+// Command bench measures podsweep against kubectl and a bare client-go loop, on
+// a real control plane. It prints Markdown. docs/performance.md has the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"podsweep/internal/testcluster"
+	"podsweep/internal/testtool"
+)
+
+var (
+	rounds = flag.Int("rounds", 7, "times to run each contender")
+	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; drain, which removes all of -pods, is one more")
+	most   = flag.Int("pods", 150_000, "pods in the scale and drain suites")
+)
+
+// A bench is a cluster of one suite's own, and the programs to run on it.
+type bench struct {
+	ctx                      context.Context
+	cluster                  *testcluster.Cluster
+	podsweep, floor, measure string
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "podsweep-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b := &bench{ctx: ctx}
+	// As for a release.
+	err = os.Setenv("CGO_ENABLED", "0")
+	for pkg, binary := range map[string]*string{"podsweep": &b.podsweep, "podsweep/hack/bench/floor": &b.floor, "podsweep/hack/bench/measure": &b.measure} {
+		if err == nil {
+			*binary, err = testtool.Build(pkg, dir, "-trimpath", "-ldflags=-s -w")
+		}
+	}
+	known := map[string]func() error{
+		"input":     b.input,
+		"race-10k":  func() error { return b.race(10_000) },
+		"race-100k": func() error { return b.race(100_000) },
+		"scale":     b.scale,
+		"drain":     b.drain,
+	}
+	for name := range strings.SplitSeq(*suites, ",") {
+		if err != nil {
+			break
+		}
+		if known[name] == nil {
+			return fmt.Errorf("there is no suite %q", name)
+		}
+		if b.cluster, err = testcluster.Start(); err == nil {
+			err = errors.Join(known[name](), b.cluster.Stop())
+		}
+	}
+	return err
+}
