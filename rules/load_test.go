@@ -130,6 +130,7 @@ var mistakes = []struct{ file, at, want string }{
 	{"presets: [{name: awx, olderThan: 1h},\n {name: awx, olderThan: 2h}]", "2:9", "also overridden"},
 	{"# " + strings.Repeat("x", MaxBytes), "1:1", "limit of 1 MiB"},
 	{"rules:\n" + strings.Repeat("- {name: r}\n", 1001), "1002:3", "limit of 1000 rules"},
+	{"rules: {" + strings.Repeat("a,", 200_000) + "}", "1:1", "limit of 100000 values"},
 	{"rules: &a [*a]", "1:8", "with aliases expanded"},
 }
 

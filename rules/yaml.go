@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -23,6 +21,9 @@ const (
 	maxExpandedBytes = 4 * MaxBytes
 	maxDepth         = 32
 )
+
+var tooLarge = fmt.Sprintf("too large: with aliases expanded, the rules pass the limit of %d values, %d MiB or %d levels; write fewer rules or aliases",
+	maxValues, maxExpandedBytes>>20, maxDepth)
 
 // A yamlReader turns sources into nodes. It is the only user of the YAML
 // library, whose own decoder drops tags, nulls and extra documents silently.
@@ -39,6 +40,10 @@ type yamlReader struct {
 func (y *yamlReader) read(f *file, data []byte) *node {
 	source, ok := decodeText(f, data)
 	if !ok {
+		return nil
+	}
+	if countSeparators(source) > maxValues {
+		position{f, 1, 1}.fail(tooLarge)
 		return nil
 	}
 	documents, err := parseDocuments(source)
@@ -64,36 +69,6 @@ func (y *yamlReader) read(f *file, data []byte) *node {
 		return nil
 	}
 	return root
-}
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func decodeText(f *file, data []byte) (string, bool) {
-	reader, err := text.UTF8(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(reader)
-	}
-	at := position{f, 1, 1}
-	if err != nil {
-		at.fail(err.Error() + "; save the file as UTF-8")
-		return "", false
-	}
-	source := lineEnds.Replace(string(data))
-	for i, r := range source {
-		switch {
-		case r == '\n':
-			at.line, at.column = at.line+1, 0
-		case r == utf8.RuneError && !strings.HasPrefix(source[i:], "\ufffd"):
-			at.fail(fmt.Sprintf("the byte 0x%02x is not UTF-8; save the file as UTF-8", source[i]))
-			return "", false
-		// YAML would end a line, and so a comment, at the two separators.
-		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp):
-			at.fail(fmt.Sprintf("the control character %U is not allowed; remove it", r))
-			return "", false
-		}
-		at.column++
-	}
-	return source, true
 }
 
 // parseDocuments returns the documents that have content, two at most.
@@ -158,8 +133,7 @@ func (y *yamlReader) convert(in *yaml.Node, depth int) *node {
 	y.bytes += len(in.Value)
 	if !y.exhausted && (y.values > maxValues || y.bytes > maxExpandedBytes || depth > maxDepth) {
 		y.exhausted = true
-		out.fail(fmt.Sprintf("too large: with aliases expanded, the rules pass the limit of %d values, %d MiB or %d levels; write fewer rules or aliases",
-			maxValues, maxExpandedBytes>>20, maxDepth))
+		out.fail(tooLarge)
 	}
 	switch {
 	case y.exhausted:

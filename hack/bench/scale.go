@@ -82,6 +82,7 @@ func (b *bench) input() error {
 		{"nothing to do", "run -f input", "presets: [awx, airflow, argo]", 0},
 		{"rules of 200 MiB", "check -f input", strings.Repeat("#", 200<<20), 2},
 		{"1 MiB of tiny values", "check -f input", "rules: [" + strings.Repeat("a,", 500_000) + "]", 2},
+		{"the most values that are parsed", "check -f input", "rules: {" + strings.Repeat("a,", 99_000) + "}", 2},
 		{"runaway aliases", "check -f input", aliases, 2},
 		{"a JSON pod of 200 MiB", "plan --presets awx --from input", `{"items": [{"kind": "` + strings.Repeat("x", 200<<20), 2},
 		{"a YAML pod of 200 MiB", "plan --presets awx --from input", "spec:\n" + strings.Repeat("- x\n", 50<<20), 2},

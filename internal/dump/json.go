@@ -11,6 +11,9 @@ import (
 	"podsweep/internal/text"
 )
 
+// maxTopKeys is far above the five of a pod. Walking by tokens is slow.
+const maxTopKeys = 100
+
 // A jsonStream walks the top of each value by tokens, so that a list of any
 // length is decoded one item at a time.
 type jsonStream struct {
@@ -106,10 +109,12 @@ func (s *jsonStream) readObject() error {
 	s.locate(nil)
 	start, isList := s.reader.line, false
 	object := []byte("{")
-	for s.decoder.More() {
+	for keys := 0; s.decoder.More(); keys++ {
 		token, err := s.decoder.Token()
 		if err != nil {
 			return s.invalid(err)
+		} else if keys == maxTopKeys {
+			return fmt.Errorf("an object with over %d keys is not a Kubernetes object; %s", maxTopKeys, advice)
 		}
 		key, _ := token.(string)
 		if strings.EqualFold(key, "items") {
