@@ -29,7 +29,7 @@ func (c *Cluster) lists(ctx context.Context, opts Options) ([]string, error) {
 
 func (c *Cluster) namespaces(ctx context.Context, selector string) ([]string, error) {
 	var names []string
-	err := c.paginate(ctx, "namespaces", query{labelSelector: selector},
+	err := c.paginate(ctx, "namespaces", &query{labelSelector: selector},
 		func(ctx context.Context, request *rest.Request) (string, error) {
 			var list corev1.NamespaceList
 			if err := request.Do(ctx).Into(&list); err != nil {
@@ -55,9 +55,14 @@ func (c *Cluster) eachPod(ctx context.Context, q query, visit func(*corev1.Pod, 
 		// Once a page is taken, the reader is done with the one before it.
 		filling, spare := &bytes.Buffer{}, &bytes.Buffer{}
 		var fetched page
-		return c.paginate(ctx, "pods", q,
+		return c.paginate(ctx, "pods", &q,
 			func(ctx context.Context, request *rest.Request) (next string, err error) {
 				fetched, err = fetchPage(ctx, request, filling)
+				if statusCode(err) == http.StatusGatewayTimeout || err != nil && ctx.Err() != nil {
+					// To fill one page the server reads on until enough pods
+					// match, which may take longer than a request is allowed.
+					q.fieldSelector, q.labelSelector = "", ""
+				}
 				return fetched.meta.Continue, err
 			},
 			func() {
@@ -82,14 +87,14 @@ func (c *Cluster) eachPod(ctx context.Context, q query, visit func(*corev1.Pod, 
 
 // paginate calls fetch for each page, again if need be, and then deliver.
 // client-go's pager is not used, since it can fall back to one unpaged list.
-func (c *Cluster) paginate(ctx context.Context, resource string, q query,
+func (c *Cluster) paginate(ctx context.Context, resource string, q *query,
 	fetch func(context.Context, *rest.Request) (next string, err error), deliver func(),
 ) error {
 	token, expiries := "", 0
 	for {
 		var next string
 		err := c.do(ctx, c.lanes.list, func(ctx context.Context) (err error) {
-			next, err = fetch(ctx, c.listRequest(resource, q, token))
+			next, err = fetch(ctx, c.listRequest(resource, *q, token))
 			return err
 		})
 		if fresh := statusOf(err).Continue; statusCode(err) == http.StatusGone && fresh != "" && expiries < maxExpiries {

@@ -2,10 +2,9 @@ package sweep
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -97,34 +96,22 @@ func (r *removal) evict(ctx context.Context) error {
 func (r *removal) force(ctx context.Context) error {
 	options := r.deleteOptions()
 	options.GracePeriodSeconds = new(int64)
-	if err := r.delete(ctx, options); err != nil || len(r.pod.finalizers) == 0 {
+	if err := r.delete(ctx, options); err != nil {
 		return err
 	}
 	var marked corev1.Pod
-	if err := r.reply.Into(&marked); err != nil {
+	if err := r.reply.Into(&marked); err != nil || len(marked.Finalizers) == 0 {
 		return err
 	}
 	return r.takeFinalizersOff(&marked)
 }
 
+// takeFinalizersOff takes off all. The verdict allowed each of them, and the
+// preconditions of both requests ensure that none has been added since.
 func (r *removal) takeFinalizersOff(marked *corev1.Pod) error {
-	var patch struct {
-		Metadata struct {
-			UID             types.UID `json:"uid"`
-			ResourceVersion string    `json:"resourceVersion"`
-			Finalizers      []string  `json:"finalizers"`
-		} `json:"metadata"`
-	}
-	patch.Metadata.UID, patch.Metadata.ResourceVersion = marked.UID, marked.ResourceVersion
-	patch.Metadata.Finalizers = slices.DeleteFunc(marked.Finalizers, func(name string) bool {
-		return slices.Contains(r.pod.finalizers, name)
-	})
-	body, err := json.Marshal(patch)
-	if err != nil {
-		return err
-	}
+	body := fmt.Appendf(nil, `{"metadata":{"uid":%q,"resourceVersion":%q,"finalizers":null}}`, marked.UID, marked.ResourceVersion)
 	// Half done is worse than a moment late, so this goes on while the run closes.
-	err = r.retry(r.closing, r.lanes.removal, func() error {
+	err := r.retry(r.closing, r.lanes.removal, func() error {
 		request := r.podRequest(http.MethodPatch, r.pod).SetHeader("Content-Type", string(types.MergePatchType)).Body(body)
 		return r.sendPaced(r.closing, request)
 	})

@@ -49,8 +49,6 @@ type Pod struct {
 	verdict, event  string
 	resourceVersion string
 	decision        rules.Decision
-	// finalizers are those that a force rule is to take off.
-	finalizers []string
 }
 
 // Reason says why the pod has its outcome.

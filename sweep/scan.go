@@ -81,7 +81,6 @@ func (s *scan) judge(pod *corev1.Pod) {
 				Namespace: s.planner.share(pod.Namespace), Name: pod.Name, UID: pod.UID,
 				Rule: v.Rule, Outcome: plannedOutcome(v.Decision), Since: v.Since,
 				verdict: s.planner.share(v.Reason), resourceVersion: pod.ResourceVersion, decision: v.Decision,
-				finalizers: pod.Finalizers,
 			})
 		}
 	}

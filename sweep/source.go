@@ -23,8 +23,8 @@ type Source interface {
 	newFinder(log *slog.Logger) finder
 }
 
-// A query narrows a list. The selectors only save traffic, so a Source may
-// ignore them.
+// A query narrows a list. For pods the selectors only save traffic, so a
+// Source may ignore them.
 type query struct {
 	namespace, fieldSelector, labelSelector string
 }

@@ -193,6 +193,15 @@ func TestAListThatFailsHalfwayRemovesNothing(t *testing.T) {
 	}
 }
 
+func TestAListThatIsTooSlowToNarrowGoesOnUnnarrowed(t *testing.T) {
+	w := faultyWorld(t, 8)
+	w.inject(answer(504, ""), always, func(r request) bool { return isLaterPage(r) && r.URL.Query().Has("labelSelector") })
+	if scanned := w.sweep(0).counts(counts{"deleted": 8}).report().Summary.Scanned; scanned != 11 {
+		t.Errorf("scanned %d pods", scanned)
+	}
+	w.expectNextRunFinishes()
+}
+
 func TestAPageThatBreaksOffIsFetchedAgain(t *testing.T) {
 	for name, f := range map[string]fault{"quietly": halfReply, "with an error": loseReply} {
 		t.Run(name, func(t *testing.T) {
