@@ -94,8 +94,10 @@ func ownerName(ref metav1.OwnerReference) string {
 	return "owner " + strings.TrimSuffix(ref.Kind+"."+groupOf(ref), ".") + "/" + ref.Name
 }
 
+var ownerStateNames = []string{"none", "gone", "missing", "present"}
+
 func readOwner(v value, r *rule) test {
-	r.owner = v.choices("none", "gone", "missing", "present")
+	r.owner = v.choices(ownerStateNames...)
 	none, gone, present := r.ownerStates()
 	return func(s *subject) finding {
 		if len(s.pod.OwnerReferences) == 0 {

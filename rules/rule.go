@@ -20,6 +20,8 @@ const (
 	actionReport action = "report"
 )
 
+var actionNames = []string{"delete", "keep", "report", "force"}
+
 func (a action) removes() bool { return a == actionDelete || a == actionForce }
 
 // A rule is a compiled rule, or one exemption under a rule's unless.
@@ -125,7 +127,7 @@ func readName(v value, r *rule) test {
 }
 
 func readAction(v value, r *rule) test {
-	r.action = action(v.choice("delete", "keep", "report", "force"))
+	r.action = action(v.choice(actionNames...))
 	return nil
 }
 

@@ -155,8 +155,10 @@ func (s *subject) workOutside(sidecars globs) finding {
 	return done
 }
 
+var nodeStateNames = []string{"gone", "notReady"}
+
 func readNode(v value, _ *rule) test {
-	states := v.choices("gone", "notReady")
+	states := v.choices(nodeStateNames...)
 	return func(s *subject) finding {
 		name := s.pod.Spec.NodeName
 		if name == "" {

@@ -1,0 +1,31 @@
+version: "2"
+run:
+  build-tags: [image]
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - exhaustive
+    - gocritic
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    staticcheck:
+      # The tests are mostly lists of pods, which read better without a prefix.
+      dot-import-whitelist: [podsweep/internal/testpod]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - {path: _test\.go, linters: [revive], text: dot-imports}
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,77 @@
+package config
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"podsweep/sweep"
+)
+
+// load takes variables and flags in one line, as a shell does.
+func load(t *testing.T, line string) (*Settings, error) {
+	t.Helper()
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	AddFlags(flags)
+	if err := flags.Parse(strings.Fields(line)); err != nil {
+		t.Fatal(err)
+	}
+	for _, variable := range flags.Args() {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	return Load(flags)
+}
+
+func TestGoodSettings(t *testing.T) {
+	for line, holds := range map[string]func(*Settings) bool{
+		"": func(s *Settings) bool {
+			return s.Rate == 20 && s.MaxDeletes == 1000 && s.AbortAbove == 0 && s.Concurrency == 32 && s.PageSize == 500 &&
+				s.Timeout == 10*time.Minute && !s.DryRun && !s.ManyNamespaces() && slices.Equal(s.ExcludeNamespaces, []string{"kube-*"})
+		},
+		"PODSWEEP_RATE= PODSWEEP_EXCLUDE_NAMESPACES=":       func(s *Settings) bool { return s.Rate == 20 && len(s.ExcludeNamespaces) == 1 },
+		"NAMESPACE=other TIMEOUT=1s DRY_RUN=true":           func(s *Settings) bool { return s.Namespaces == nil && s.Timeout > time.Second && !s.DryRun },
+		"PODSWEEP_RATE=bad --rate 0.5":                      func(s *Settings) bool { return s.Rate == 0.5 },
+		"PODSWEEP_DRY_RUN=True --dry-run=false":             func(s *Settings) bool { return !s.DryRun },
+		"PODSWEEP_RATE=Unlimited --max-deletes unlimited":   func(s *Settings) bool { return math.IsInf(s.Rate, 1) && s.MaxDeletes == sweep.Unlimited },
+		"PODSWEEP_ALL_NAMESPACES=true -n a,b -n c -n a":     func(s *Settings) bool { return !s.ManyNamespaces() && len(s.Namespaces) == 3 },
+		"PODSWEEP_PORT=tcp://x:1 PODSWEEP_SERVICE_HOST=x":   func(s *Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_GATEWAY_PORT_9091_TCP_ADDR=x":             func(s *Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_A_PORT=tcp://x:1 PODSWEEP_SERVICE_PORT_A": func(s *Settings) bool { return s.Rate == 20 },
+	} {
+		t.Run(line, func(t *testing.T) {
+			if s, err := load(t, line); err != nil || !holds(s) {
+				t.Errorf("got %+v, %v", s, err)
+			}
+		})
+	}
+}
+
+func TestBadSettings(t *testing.T) {
+	for line, want := range map[string]string{
+		"PODSWEEP_PUSHGATEWAY_PORT=9091":  "is not a setting",
+		"--rate NaN":                      `--rate: "NaN" is not a positive number`,
+		"--rate inf":                      "not a positive number",
+		"PODSWEEP_MAX_DELETES=-1":         `PODSWEEP_MAX_DELETES: "-1"`,
+		"--abort-above 0":                 "or off",
+		"--concurrency 0":                 "from 1 to 1000",
+		"--timeout 0s":                    "no time to sweep",
+		"-n ,":                            "lists nothing",
+		"-A PODSWEEP_NAMESPACE=a":         "only one way",
+		"-A PODSWEEP_NAMESPACE_SELECTOR=": "is empty",
+		"--namespace-selector a=b=c":      "not a label selector",
+		"--exclude-namespaces !kube-*":    "can never fit",
+		"-o yaml --log-level loud":        "table, json, none\n--log-level",
+		"--pushgateway-url gateway:9091":  "not a usable URL",
+	} {
+		t.Run(line, func(t *testing.T) {
+			if _, err := load(t, line); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		})
+	}
+}

@@ -1,0 +1,38 @@
+package text
+
+import (
+	"errors"
+	"slices"
+	"testing"
+)
+
+func TestSafe(t *testing.T) {
+	for in, want := range map[string]string{
+		`plain "text", 広い`: `plain "text", 広い`, "a\x1b[2J\n": `a\x1b[2J\n`, "\u009b\u202e\x7f": `\u009b\u202e\x7f`, "\x9b": `\ufffd`,
+	} {
+		if got := Safe(in); got != want {
+			t.Errorf("%q: got %s, want %s", in, got, want)
+		}
+	}
+}
+
+func TestClipKeepsCharactersWhole(t *testing.T) {
+	if got := Clip("aé", 2); got != "a..." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLines(t *testing.T) {
+	err := errors.Join(errors.Join(errors.New("a\nb"), nil), errors.New("get https://me:p@ss/word@host/x"))
+	if got, want := Lines(err), []string{`a\nb`, "get https://me:xxxxx@host/x"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestClosest(t *testing.T) {
+	for word, want := range map[string]string{"older_than": "olderThan", "lables": "labels", "colour": "", "x": ""} {
+		if got := Closest(word, []string{"for", "labels", "olderThan"}); got != want {
+			t.Errorf("%s: got %q, want %q", word, got, want)
+		}
+	}
+}

@@ -1,0 +1,202 @@
+package rules
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"sigs.k8s.io/yaml"
+)
+
+var update = flag.Bool("update", false, "rewrite the schema and the reference from the table of keys")
+
+func requireFile(t *testing.T, path string, want []byte) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, want, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+		t.Errorf(`%s is out of step with the loader; run "make generate"`, path)
+	}
+}
+
+// words offers the options for completion, and accepts them in any letter case.
+func words(options ...string) string {
+	quoted, _ := json.Marshal(options)
+	anyCase := regexp.MustCompile(`[a-zA-Z]`).ReplaceAllStringFunc(strings.Join(options, "|"), func(letter string) string {
+		return fmt.Sprintf("[%c%c]", unicode.ToUpper(rune(letter[0])), unicode.ToLower(rune(letter[0])))
+	})
+	return fmt.Sprintf(`{"anyOf": [{"enum": %s}, {"type": "string", "pattern": "^(%s)$"}]}`, quoted, anyCase)
+}
+
+func oneOrMore(item string) string {
+	return fmt.Sprintf(`{"anyOf": [%s, {"type": "array", "minItems": 1, "items": %[1]s}]}`, item)
+}
+
+func ref(name string) string { return `{"$ref": "#/definitions/` + name + `"}` }
+
+var shapes = map[string]string{
+	"word":       `{"type": ["string", "number"], "minLength": 1}`,
+	"words":      oneOrMore(ref("word")),
+	"glob":       `{"type": ["string", "number"], "pattern": "^[^!, ]+$"}`,
+	"globs":      oneOrMore(ref("glob")),
+	"action":     words(actionNames...),
+	"ageFrom":    words("created"),
+	"phase":      words(phaseNames...),
+	"phases":     oneOrMore(ref("phase")),
+	"owner":      words(ownerStateNames...),
+	"owners":     oneOrMore(ref("owner")),
+	"node":       words(nodeStateNames...),
+	"nodes":      oneOrMore(ref("node")),
+	"boolean":    `{"type": "boolean"}`,
+	"count":      `{"type": "integer", "minimum": 1}`,
+	"integers":   oneOrMore(`{"type": "integer"}`),
+	"duration":   `{"type": "string", "minLength": 2, "pattern": "^([0-9]+y)?([0-9]+w)?([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?$"}`,
+	"expression": `{"type": "string", "minLength": 1}`,
+	"unless":     oneOrMore(ref("exemption")),
+	"selector": `{"type": ["string", "object"], "minLength": 1, "minProperties": 1,
+		"additionalProperties": {"type": ["string", "number", "boolean"]}}`,
+}
+
+const schemaFrame = `{
+	"$schema": "http://json-schema.org/draft-07/schema#",
+	"title": "podsweep rules",
+	"type": "object",
+	"additionalProperties": false,
+	"anyOf": [{"required": ["presets"]}, {"required": ["rules"]}],
+	"properties": {
+		"version": {"enum": [1, "1"]},
+		"presets": {"type": ["array", "null"], "items": {"anyOf": [{"enum": %s}, {
+			"type": "object", "additionalProperties": false, "required": ["name"],
+			"properties": {"name": {"enum": %s}, "olderThan": {"$ref": "#/definitions/duration"}, "action": %s}}]}},
+		"rules": {"type": ["array", "null"], "maxItems": %d, "items": {
+			"type": "object", "additionalProperties": false, "required": ["name"], "properties": {%s},
+			"if": {"required": ["action"], "properties": {"action": %s}}, "else": {"required": ["olderThan"]}}}
+	},
+	"definitions": %s
+}`
+
+func generateSchema(t *testing.T) []byte {
+	t.Helper()
+	var ofRule, ofExemption []string
+	for _, k := range keys {
+		property := fmt.Sprintf(`%q: {"description": %q, "allOf": [%s]}`, k.name, k.doc, ref(k.shape))
+		if ofRule = append(ofRule, property); !k.ruleOnly {
+			ofExemption = append(ofExemption, property)
+		}
+	}
+	definitions := map[string]json.RawMessage{"exemption": json.RawMessage(
+		`{"type": "object", "additionalProperties": false, "minProperties": 1, "properties": {` + strings.Join(ofExemption, ",") + `}}`)}
+	for name, shape := range shapes {
+		definitions[name] = json.RawMessage(shape)
+	}
+	presets, _ := json.Marshal(PresetNames())
+	targets, _ := json.Marshal(append(PresetNames(), load(t, "presets: "+string(presets)).Names()...))
+	defined, _ := json.Marshal(definitions)
+	var schema bytes.Buffer
+	err := json.Indent(&schema, fmt.Appendf(nil, schemaFrame+"\n", presets, targets, words("report"), maxRules,
+		strings.Join(ofRule, ","), words("keep", "report"), defined), "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema.Bytes()
+}
+
+func TestSchemaFollowsTheKeys(t *testing.T) {
+	requireFile(t, "rules.schema.json", generateSchema(t))
+}
+
+func TestReferenceFollowsTheKeys(t *testing.T) {
+	table := "| Key | Only for | Meaning |\n| --- | --- | --- |\n"
+	for _, k := range keys {
+		table += fmt.Sprintf("| `%s` | %s | %s |\n", k.name, k.actionList(), k.doc)
+	}
+	page, err := os.ReadFile("../docs/rules.md")
+	old := regexp.MustCompile(`(?m)^\| Key \|.*\n(\|.*\n)*`)
+	if err != nil || !old.Match(page) {
+		t.Fatal("the reference has no table of keys: ", err)
+	}
+	requireFile(t, "../docs/rules.md", old.ReplaceAllLiteral(page, []byte(table)))
+}
+
+func validateBySchema(t *testing.T, file string) error {
+	t.Helper()
+	schema, err := jsonschema.NewCompiler().Compile("rules.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	asJSON, err := yaml.YAMLToJSON([]byte(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(asJSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema.Validate(document)
+}
+
+var (
+	yamlBlock   = regexp.MustCompile("(?s)```yaml\n(.*?)```")
+	isRulesFile = regexp.MustCompile(`(?m)^(version|presets|rules):( [^|].*)?$`)
+)
+
+func TestEveryExampleLoadsAndFitsTheSchema(t *testing.T) {
+	examples := map[string]string{"anchors": cleanFile}
+	for _, pattern := range []string{"../*.md", "../docs/*.md", "../rules.example.yaml", "../manifests/base/rules.yaml", "presets/*"} {
+		paths, _ := filepath.Glob(pattern)
+		if len(paths) == 0 {
+			t.Errorf("there is no %s", pattern)
+		}
+		for _, path := range paths {
+			content, _ := os.ReadFile(path)
+			if filepath.Ext(path) == ".yaml" {
+				examples[path] = string(content)
+			}
+			for i, block := range yamlBlock.FindAllStringSubmatch(string(content), -1) {
+				if isRulesFile.MatchString(block[1]) {
+					examples[fmt.Sprintf("%s, example %d", path, i+1)] = block[1]
+				}
+			}
+		}
+	}
+	used := ""
+	for name, example := range examples {
+		t.Run(name, func(t *testing.T) {
+			load(t, example)
+			if err := validateBySchema(t, example); err != nil {
+				t.Error(err)
+			}
+		})
+		used += example
+	}
+	for _, name := range keyNames {
+		if !strings.Contains(used, name+":") {
+			t.Errorf("no example shows %s", name)
+		}
+	}
+}
+
+func TestSchemaAndLoaderRefuseTheSameShapes(t *testing.T) {
+	files := []string{"version: 1", "presets: [aws]", "rules: [{name: r}]", "rules: [{olderThan: 1h}]", withLine("lables: a"), withLine("phase: Completed")}
+	for _, name := range keyNames {
+		for _, value := range []string{"null", "[]", "{}", "[[a]]", `""`} {
+			files = append(files, fmt.Sprintf("rules: [{<<: {name: r, action: keep}, %s: %s}]", name, value))
+		}
+	}
+	for _, file := range files {
+		if _, err := Load([]Source{{"rules.yaml", []byte(file)}}, nil); err == nil || validateBySchema(t, file) == nil {
+			t.Errorf("the loader or the schema accepts %s", file)
+		}
+	}
+}

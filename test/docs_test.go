@@ -1,0 +1,86 @@
+package test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"podsweep/rules"
+)
+
+func page(name string) string { return string(must(os.ReadFile("../docs/" + name))) }
+
+var (
+	documentedSetting = regexp.MustCompile("(?m)^\\| `(PODSWEEP_\\w+)` \\| `(--[a-z-]+)`(?:, `(-\\w)`)? \\| `?([^`| ]*)`? ?\\|")
+	flagInHelp        = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[a-z-]+) .*?(?:\(default (\S+)\))?$`)
+)
+
+func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
+	w := newWorld(t)
+	inHelp, documented := map[string]string{}, map[string]string{}
+	_, flags, _ := strings.Cut(w.podsweep(0, "run", "--help").stdout.String(), "Global Flags:")
+	for _, flag := range flagInHelp.FindAllStringSubmatch(flags, -1) {
+		inHelp[flag[2]] = flag[1] + " " + strings.TrimPrefix(flag[3], "/etc/podsweep/rules.yaml")
+	}
+	for _, row := range documentedSetting.FindAllStringSubmatch(page("settings.md"), -1) {
+		variable, flag := row[1], row[2]
+		// The help leaves out a switch's default.
+		documented[flag] = row[3] + " " + strings.TrimPrefix(row[4], "false")
+		// The variable is known, and read: a control character is wrong for all but a path.
+		w.env = []string{variable + "=\x01"}
+		if flag != "--rules" && flag != "--archive-dir" {
+			w.podsweep(2, "check").says(variable + ": ")
+		}
+	}
+	documented["--kubeconfig"], documented["--context"] = " ", " "
+	if diff := cmp.Diff(inHelp, documented); diff != "" {
+		t.Errorf("-help +docs:\n%s", diff)
+	}
+}
+
+func TestTheDocsNameEveryFlagPresetAndMetric(t *testing.T) {
+	w := newWorld(t)
+	for _, command := range []string{"plan", "explain", "check", "rbac"} {
+		own, _, _ := strings.Cut(w.podsweep(0, command, "--help").stdout.String(), "Global Flags:")
+		for _, flag := range flagInHelp.FindAllStringSubmatch(own, -1) {
+			if flag[2] != "--help" && !strings.Contains(page("commands.md"), "`"+flag[2]) {
+				t.Errorf("docs/commands.md lacks %s", flag[2])
+			}
+		}
+	}
+	for _, preset := range rules.PresetNames() {
+		if !strings.Contains(page("rules.md"), "| `"+preset+"` |") {
+			t.Errorf("docs/rules.md lacks the preset %s", preset)
+		}
+	}
+	w.sweep(0, "--pushgateway-url", gateway.URL)
+	pushed := map[string]bool{}
+	for name := range w.pushed(map[string]string{"namespace": w.namespace}) {
+		pushed[strings.Fields(name)[0]] = true
+	}
+	documented := regexp.MustCompile(`podsweep_\w+`).FindAllString(page("metrics.md"), -1)
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(pushed)), slices.Compact(slices.Sorted(slices.Values(documented)))); diff != "" {
+		t.Errorf("-pushed +docs:\n%s", diff)
+	}
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	for _, path := range append(must(filepath.Glob("../docs/*.md")), "../README.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^)#]*)#?([^)]*)\)`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
+			target := path
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			content, err := os.ReadFile(target)
+			if heading := "# " + strings.ReplaceAll(link[2], "-", " ") + "\n"; err != nil || link[2] != "" && !strings.Contains(strings.ToLower(string(content)), heading) {
+				t.Errorf("%s: %s leads nowhere", path, link[0])
+			}
+		}
+	}
+}
