@@ -38,10 +38,14 @@ func untilSignal() context.Context {
 	return ctx
 }
 
-// limitMemory makes the collector work harder as the container fills up,
-// instead of letting it be killed. The rest is for the binary's own pages.
-// Outside a container there is no limit to find, and GOMEMLIMIT always wins.
 func limitMemory() {
+	// The plan's records live to the end, and by default the heap would grow
+	// to twice their size.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+	}
+	// The collector works harder as the container fills up, and the last quarter
+	// is for the binary's own pages. Outside a container there is no limit to find.
 	_, _ = memlimit.Set(memlimit.WithRatio(0.75), memlimit.WithLogger(slog.New(slog.DiscardHandler)))
 }
 
