@@ -51,6 +51,10 @@ func workEnded(pod *corev1.Pod, phase phaseSet) time.Time {
 				end.see(c.State.Terminated.FinishedAt.Time)
 			}
 		}
+		// One container may do its work while another never starts.
+		for i := range status.ContainerStatuses {
+			end.seeState(status.ContainerStatuses[i].State)
+		}
 	case phase&evictedPhases != 0 && status.StartTime != nil && !usable(status.StartTime.Time).IsZero():
 		end.see(status.StartTime.Time)
 	default:

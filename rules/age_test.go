@@ -44,6 +44,7 @@ func TestAge(t *testing.T) {
 			Ignore: {
 				Pending("just-scheduled", "ContainerCreating", day).Condition("PodScheduled", "True", "", minute),
 				Pending("just-initialised", "PodInitializing", day).Init("setup", Exited(0, minute)),
+				Pending("work-just-ended", "ImagePullBackOff", day).Container("work", Exited(0, minute)),
 				Running("queued-long", minute).With(func(p *corev1.Pod) { p.CreationTimestamp = Ago(day) }),
 				Running("epoch", day).With(stamped(time.Unix(0, 0))), Running("node-clock-behind", day).With(stamped(Ago(day).Time)),
 			},

@@ -195,9 +195,11 @@ func (s *subject) matchReason(m match) string {
 	if s.terminating() {
 		reason += " and terminating"
 	} else if s.phase == phasePending && !m.rule.has("reason") {
-		for waitingFor := range s.reasons() {
-			reason += " (" + waitingFor + ")"
-			break
+		for c := range s.containers() {
+			if waiting := c.State.Waiting; waiting != nil && waiting.Reason != "" {
+				reason += " (" + waiting.Reason + ")"
+				break
+			}
 		}
 	}
 	if !m.since.IsZero() {

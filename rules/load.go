@@ -6,6 +6,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"podsweep/internal/text"
 )
@@ -27,6 +28,7 @@ type Set struct {
 	rules    []*rule
 	byAction map[action][]*rule
 	ranks    bool
+	warnings []string
 }
 
 // Load compiles the sources and the named presets into one Set. Any mistake
@@ -57,6 +59,9 @@ func Load(sources []Source, presets []string) (*Set, error) {
 	set := l.compile()
 	if err := errors.Join(append(errs, l.err())...); err != nil {
 		return nil, err
+	}
+	for _, f := range l.files {
+		set.warnings = append(set.warnings, f.warnings...)
 	}
 	return set, nil
 }
@@ -154,6 +159,9 @@ func failRepeatedName(first, second *node, name string) {
 	}
 	second.fail(fmt.Sprintf("the name %s is also used at %s; give each rule its own", text.Quote(name), first.position))
 }
+
+// Warnings returns a line for each value that is allowed, but looks mistaken.
+func (set *Set) Warnings() []string { return slices.Clone(set.warnings) }
 
 // Names returns the names of the rules, in order.
 func (set *Set) Names() []string {

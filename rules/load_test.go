@@ -57,6 +57,14 @@ var mistakes = []struct{ file, at, want string }{
 	{withLine("labels: !keep"), "4:11", "YAML tag"},
 	{withLine("labels: ! keep"), "4:11", "YAML tag"},
 	{withLine("labels: &a ! keep"), "4:11", "YAML tag"},
+	{withLine("labels: &a # note\n    ! keep"), "4:11", "YAML tag"},
+	{withLine("labels:\n    team: a\n    action: keep"), "6:5", "is indented under labels"},
+	{withLine("podName: build-.*"), "4:12", "looks like a regular expression"},
+	{withLine("podName: build-"), "4:12", "add * for the rest"},
+	{withLine("namespace: prod.eu"), "4:14", "can never match"},
+	{withLine("phase: Failed, Succeeded"), "4:10", "write a list"},
+	{withLine("ownerKind: Job.apps"), "4:14", "not in that group"},
+	{keepWith("groupBy: Owner\n  newest: 1"), "4:12", "read as a label's key"},
 	{withLine("labels: !!str keep"), "4:11", "YAML tag"},
 	{withLine("labels: [a, b]"), "4:11", "cannot be a list"},
 	{withLine("labels: {matchLabels: {a: b}}"), "4:12", "matchLabels is not used"},
@@ -158,6 +166,28 @@ func TestEveryMistakeIsReportedOnce(t *testing.T) {
 func TestAnEmptyFileIsRefusedEvenWithPresetsFromElsewhere(t *testing.T) {
 	if _, err := Load([]Source{{"rules.yaml", nil}}, []string{"awx"}); err == nil {
 		t.Error("a file that may have lost its keep rules was accepted")
+	}
+}
+
+func TestABlankFileIsRefusedBesideOthersButACommentedOneIsNot(t *testing.T) {
+	for content, good := range map[string]bool{"": false, "\ufeff\r\n": false, "# rules: []": true} {
+		if _, err := Load([]Source{{"a.yaml", []byte("presets: [awx]")}, {"keep.yaml", []byte(content)}}, nil); (err == nil) != good {
+			t.Errorf("%q: got %v", content, err)
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for line, want := range map[string]string{
+		"ownerKind: CronJob":             "rules.yaml:4:14: ownerKind \"CronJob\" matches only a pod that it owns directly",
+		"ownerKind: taskruns.tekton.dev": "a kind is singular",
+		"ownerKind: [Redis, job]":        "[]",
+
+		"labels: {name: a, owner: bob, phase: beta, namespace: b}": "[]",
+	} {
+		if got := fmt.Sprint(load(t, withLine(line)).Warnings()); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", line, got, want)
+		}
 	}
 }
 

@@ -10,7 +10,7 @@ func readNamespace(v value, r *rule) test {
 }
 
 func readPodName(v value, _ *rule) test {
-	names := v.globs(nameAlphabet)
+	names := v.globs(podNameAlphabet)
 	return func(s *subject) finding {
 		return s.saw(names.match(s.pod.Name), func() string { return s.pod.Name })
 	}

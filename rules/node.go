@@ -52,6 +52,7 @@ func (p position) String() string {
 type file struct {
 	name     string
 	problems []problem
+	warnings []string
 }
 
 type problem struct {

@@ -23,6 +23,8 @@ var builtInKinds = []builtInKind{
 	{kind: "configmap"}, {kind: "secret"}, {kind: "persistentvolume"}, {kind: "persistentvolumeclaim"},
 }
 
+var ownsThrough = map[string]string{"deployment": "ReplicaSet", "cronjob": "Job"}
+
 type builtInKind struct {
 	kind, group, resource string
 	// makesPods is true of the controllers that own pods directly.
@@ -40,8 +42,8 @@ var (
 )
 
 func readOneKind(v value) ownerKind {
-	word, ok := v.word()
-	word = strings.ToLower(word)
+	typed, ok := v.word()
+	word := strings.ToLower(typed)
 	kind, group, qualified := strings.Cut(word, ".")
 	if ok && (!kindPattern.MatchString(word) || versionPattern.MatchString(group)) {
 		v.refuse("can never match; write Kind or Kind.group with no version, such as Workflow.argoproj.io, and [A, B] for several")
@@ -50,9 +52,21 @@ func readOneKind(v value) ownerKind {
 		if kind == builtIn.kind+"s" && (!qualified || group == builtIn.group) {
 			v.refuse("can never match; write the kind in the singular")
 		}
-		if kind == builtIn.kind && !qualified {
+		if kind != builtIn.kind {
+			continue
+		}
+		if qualified && group != builtIn.group && slices.Contains([]string{"apps", "batch", "core"}, group) {
+			v.refuse("can never match; that kind is not in that group, so write its bare name")
+		}
+		if through := ownsThrough[kind]; through != "" {
+			v.doubt("matches only a pod that it owns directly, and its own pods belong to a " + through)
+		}
+		if !qualified {
 			return ownerKind{kind: kind, group: builtIn.group}
 		}
+	}
+	if typed == word && strings.HasSuffix(kind, "s") {
+		v.doubt("looks like a resource, and matches only if the kind is spelled so; a kind is singular, as in TaskRun")
 	}
 	return ownerKind{kind: kind, group: group, anyGroup: !qualified}
 }

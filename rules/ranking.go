@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +30,9 @@ func readNewest(v value, r *rule) test {
 
 func readGroupBy(v value, r *rule) test {
 	r.groupBy = v.checked(validation.IsQualifiedName, "write owner, or the key of a label")
+	if r.groupBy != "owner" && strings.EqualFold(r.groupBy, "owner") || r.groupBy == "namespace" {
+		v.refuse("would be read as a label's key; write owner in lower case, or leave groupBy out to count by namespace alone")
+	}
 	return func(s *subject) finding {
 		if r.groupBy == "owner" {
 			return s.saw(len(s.pod.OwnerReferences) > 0, s.ownerNames)

@@ -82,8 +82,8 @@ func (v value) exactValues() labels.Requirements {
 		switch {
 		case name == "matchLabels" || name == "matchExpressions":
 			f.key.fail(fmt.Sprintf("%s is not used here; write the values straight under %s, or a selector such as a in (b,c)", name, v.key))
-		case name != strings.ToLower(name) && slices.Contains(keyNames, name):
-			f.key.fail(fmt.Sprintf("%s is indented under %s; line it up with the rule's other keys", name, v.key))
+		case belongsToTheRule(f):
+			f.key.fail(fmt.Sprintf("%s is indented under %s; line it up with the rule's other keys, or if it really is one of the %[2]s, write a selector: %[1]s=...", name, v.key))
 		case len(validation.IsQualifiedName(name)) > 0:
 			f.key.fail(fmt.Sprintf("%s is not a valid key for %s; write key: value, or a selector without braces", text.Quote(name), v.key))
 		case f.value.kind == nullNode:
@@ -95,6 +95,22 @@ func (v value) exactValues() labels.Requirements {
 	// Unlike the selector parser, this takes the free text of an annotation.
 	requirements, _ := labels.SelectorFromValidatedSet(exact).Requirements()
 	return requirements
+}
+
+// belongsToTheRule spots a key that was indented too far. Labels such as name
+// or owner are common, so for those the value must fit the key as well.
+func belongsToTheRule(f field) bool {
+	i := slices.Index(keyNames, f.key.text)
+	if i < 0 || f.key.text != strings.ToLower(f.key.text) {
+		return i >= 0
+	}
+	if f.value.kind != scalarNode || slices.Contains([]string{"word", "globs", "selector", "expression"}, keys[i].shape) {
+		return false
+	}
+	trial := *f.value
+	trial.file = &file{}
+	keys[i].read(value{&trial, f.key.text}, &rule{})
+	return trial.file.problems == nil
 }
 
 // contradiction returns a key that no value, nor its absence, can satisfy.

@@ -25,6 +25,13 @@ func (v value) refuse(complaint string) {
 	v.fail(v.key + " " + text.Quote(v.text) + " " + complaint)
 }
 
+// doubt warns of a value that is more likely a mistake than not.
+func (v value) doubt(complaint string) {
+	if f := v.file; len(f.warnings) < maxProblems {
+		f.warnings = append(f.warnings, text.Safe(fmt.Sprintf("%s: %s %s %s", v.position, v.key, text.Quote(v.text), complaint)))
+	}
+}
+
 // word returns a single value without the space around it.
 func (v value) word() (string, bool) {
 	ok := v.is(scalarNode, v.key)
@@ -48,7 +55,9 @@ func (v value) choice(options ...string) string {
 			return option
 		}
 	}
-	if ok {
+	if strings.Contains(word, ",") {
+		v.refuse("is not one value; where several are allowed, write a list: [a, b]")
+	} else if ok {
 		v.failUnknown(v.key, options)
 	}
 	return ""
@@ -101,9 +110,14 @@ type alphabet struct {
 }
 
 var (
-	nameAlphabet   = alphabet{regexp.MustCompile(`^([a-z0-9.*?-]|\[\^?[a-z0-9.-]+\])+$`), "lower-case letters, digits, - and ."}
-	reasonAlphabet = alphabet{regexp.MustCompile(`^([\w.*?-]|\[\^?[\w.-]+\])+$`), "one word"}
+	podNameAlphabet = newAlphabet(`a-z0-9.`, "a name of lower-case letters, digits, dots and hyphens")
+	nameAlphabet    = newAlphabet(`a-z0-9`, "a name of lower-case letters, digits and hyphens")
+	reasonAlphabet  = newAlphabet(`\w.`, "one word")
 )
+
+func newAlphabet(class, description string) alphabet {
+	return alphabet{regexp.MustCompile(fmt.Sprintf(`^([*?%s-]|\[\^?[%[1]s-]+\])+$`, class)), description}
+}
 
 type globs []string
 
@@ -120,8 +134,12 @@ func (v value) glob(of alphabet) string {
 		v.refuse(`cannot be negated with "!"; put it under unless`)
 	case strings.ContainsAny(pattern, ", "):
 		v.refuse("can never match; write several values as a list: [a, b]")
+	case strings.Contains(pattern, ".*"):
+		v.refuse(`looks like a regular expression; in a glob, * alone stands for anything, and ".?*" for a dot and more`)
 	case err != nil || !of.glob.MatchString(pattern):
-		v.refuse(fmt.Sprintf("can never match; write %s, with the globs *, ? and [a-z] rather than a regular expression", of.description))
+		v.refuse(fmt.Sprintf("can never match; write %s, with the globs *, ?, [a-z] and [^a-z] rather than a regular expression", of.description))
+	case strings.Trim(pattern, "-.") != pattern:
+		v.refuse("can never match; a glob must fit the whole name, so add * for the rest")
 	}
 	return pattern
 }

@@ -32,14 +32,20 @@ type yamlReader struct {
 	exhausted     bool
 
 	file *file
-	// lines holds only the lines with a "!", where a tag may hide.
-	lines map[int][]rune
+	// source and lineStarts lead from a node to its text, where a tag may hide.
+	source     []rune
+	lineStarts []int
 }
 
 // read returns the one document of a source, or nil if it has none.
 func (y *yamlReader) read(f *file, data []byte) *node {
 	source, ok := decodeText(f, data)
 	if !ok {
+		return nil
+	}
+	if strings.TrimSpace(source) == "" {
+		// This is what a failed write leaves, and it may have held keep rules.
+		position{f, 1, 1}.fail("the file is blank, with no rule at all; add rules, or remove the file")
 		return nil
 	}
 	if countSeparators(source) > maxValues {
@@ -51,11 +57,10 @@ func (y *yamlReader) read(f *file, data []byte) *node {
 		failSyntax(f, source, err)
 		return nil
 	}
-	y.file, y.lines = f, map[int][]rune{}
-	number := 0
-	for line := range strings.Lines(source) {
-		if number++; strings.Contains(line, "!") {
-			y.lines[number] = []rune(line)
+	y.file, y.source, y.lineStarts = f, []rune(source), []int{0}
+	for i, r := range y.source {
+		if r == '\n' {
+			y.lineStarts = append(y.lineStarts, i+1)
 		}
 	}
 	if len(documents) == 0 {
@@ -162,14 +167,23 @@ func (y *yamlReader) isTagged(n *yaml.Node) bool {
 	if n.Style&yaml.TaggedStyle != 0 {
 		return true
 	}
-	line, column := y.lines[n.Line], n.Column-1
-	if n.Anchor != "" && column < len(line) && line[column] == '&' {
-		column += 1 + len(n.Anchor)
-		for column < len(line) && unicode.IsSpace(line[column]) {
-			column++
+	if n.Kind != yaml.ScalarNode || n.Line < 1 || n.Line > len(y.lineStarts) {
+		return false
+	}
+	rest := y.source[min(y.lineStarts[n.Line-1]+n.Column-1, len(y.source)):]
+	if n.Anchor != "" && len(rest) > len(n.Anchor) && rest[0] == '&' {
+		rest = skipBlanksAndComments(rest[1+len(n.Anchor):])
+	}
+	return len(rest) > 0 && rest[0] == '!'
+}
+
+func skipBlanksAndComments(rest []rune) []rune {
+	for inComment := false; len(rest) > 0; rest = rest[1:] {
+		if inComment = rest[0] == '#' || inComment && rest[0] != '\n'; !inComment && !unicode.IsSpace(rest[0]) {
+			break
 		}
 	}
-	return n.Kind == yaml.ScalarNode && column >= 0 && column < len(line) && line[column] == '!'
+	return rest
 }
 
 func (y *yamlReader) convertFields(in *yaml.Node, depth int) []field {

@@ -62,7 +62,13 @@ func (s *session) loadRules(path string) (*rules.Set, error) {
 	if err := s.stdin.claim(path); err != nil {
 		return nil, err
 	}
-	return s.LoadRules(path, s.stdin, s.log)
+	set, err := s.LoadRules(path, s.stdin, s.log)
+	if err == nil {
+		for _, warning := range set.Warnings() {
+			s.log.Warn(warning)
+		}
+	}
+	return set, err
 }
 
 // connect also settles which namespace is meant if none was given.

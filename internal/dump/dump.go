@@ -108,8 +108,13 @@ func (r *Reader) object(data []byte) error {
 	pod := &corev1.Pod{}
 	err := json.Unmarshal(data, pod)
 	if err != nil {
-		// Decoding may have stopped before it came to the kind.
-		_ = json.Unmarshal(data, &pod.TypeMeta)
+		// Decoding may have stopped before it came to these.
+		var named struct {
+			Kind     string
+			Metadata struct{ Name string }
+		}
+		_ = json.Unmarshal(data, &named)
+		pod.Kind, pod.Name = named.Kind, named.Metadata.Name
 	}
 	// The items of the API's own list have no kind.
 	if pod.Kind != "" && !strings.EqualFold(strings.TrimSpace(pod.Kind), "Pod") {

@@ -114,6 +114,7 @@ var mistakes = map[string]string{
 
 	"{" + strings.Repeat(`"a": 1,`, 200):                  "over 100 keys",
 	"metadata: {name: a, labels: {b: True}}":              "metadata.labels cannot be a bool",
+	"metadata: {creationTimestamp: 5, name: a}":           `pod "a"`,
 	"metadata: {name: a, creationTimestamp: today}":       "times as 2026",
 	strings.Replace(jsonList, `"name": "b"`, `name`, 1):   "dump:6: invalid JSON",
 	strings.Replace(jsonList, `"name": "b"`, `"x": 1`, 1): "dump:6: an object has no metadata.name",
