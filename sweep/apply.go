@@ -103,10 +103,9 @@ func (a *applier) work(ctx context.Context, q *queue) {
 		switch {
 		case mayNotDeletePods(err):
 			home.forbid(errForbidden)
-		case isUnreachable(err):
-			// It has been tried for long enough to ride out a restart.
-			a.stop(errors.New("the API server is out of reach"))
-		case pod.Outcome == Deleted && a.opts.Events:
+		case a.health.isAway(err):
+			a.stop(errAway)
+		case r.accepted && a.opts.Events:
 			a.recordEvent(pod, home)
 		}
 		q.finish(r.accepted || r.unsure, func(left int) {

@@ -1,11 +1,9 @@
 package sweep
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -33,12 +31,9 @@ type Cluster struct {
 	client *rest.RESTClient
 	lanes  lanes
 	brake  brake
+	health health
 	// serverTime is the latest Date header in Unix seconds, or 0.
 	serverTime atomic.Int64
-	// answered is set once the server has replied to anything.
-	answered atomic.Bool
-	// recovering is set from an outage until the next request succeeds.
-	recovering atomic.Bool
 }
 
 // Connect prepares a client. It sends no request.
@@ -67,6 +62,9 @@ func Connect(config *rest.Config, limits Limits) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the connection to the cluster: %w", err)
 	}
+	if config.ExecProvider != nil {
+		httpClient.Transport = abandonable{httpClient.Transport}
+	}
 	// Followed, a redirect turns a DELETE into a GET that seems to succeed.
 	httpClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	if c.client, err = rest.RESTClientForConfigAndClient(config, httpClient); err != nil {
@@ -92,39 +90,3 @@ func (c *Cluster) now() time.Time {
 	}
 	return local
 }
-
-// A headerReader picks up the headers that client-go does not pass on.
-type headerReader struct {
-	cluster *Cluster
-	next    http.RoundTripper
-}
-
-type retryAfterKey struct{}
-
-func withRetryAfter(ctx context.Context, into *time.Duration) context.Context {
-	return context.WithValue(ctx, retryAfterKey{}, into)
-}
-
-func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := h.next.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	h.cluster.answered.Store(true)
-	date, dateErr := http.ParseTime(response.Header.Get("Date"))
-	if dateErr == nil {
-		h.cluster.serverTime.Store(date.Unix())
-	}
-	into, wanted := request.Context().Value(retryAfterKey{}).(*time.Duration)
-	if value := response.Header.Get("Retry-After"); wanted && value != "" {
-		if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
-			*into = time.Duration(seconds) * time.Second
-		} else if until, err := http.ParseTime(value); err == nil && dateErr == nil {
-			*into = until.Sub(date)
-		}
-	}
-	return response, nil
-}
-
-// WrappedRoundTripper lets client-go reach the connections underneath.
-func (h *headerReader) WrappedRoundTripper() http.RoundTripper { return h.next }

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"sync"
+	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
@@ -19,13 +18,18 @@ const (
 	// shortAttempts is for faults that seldom pass: a 500, or a server that
 	// has never answered.
 	shortAttempts = 4
+	// longAttempts rides out a restart of the API server.
+	longAttempts = 8
+	// maxHopeless is how many requests may run out of attempts, with no success
+	// anywhere in that time, before the server counts as away.
+	maxHopeless = 3
 	// sideRateFactor is how much faster than removals the side requests may go.
 	sideRateFactor = 10
 )
 
 // A lane is the pace and the patience for one kind of request.
 type lane struct {
-	limiter  *rate.Limiter
+	pace     *pace
 	timeout  time.Duration
 	attempts int
 	// vital requests go to the API server itself, so a failure is a sign of its
@@ -39,44 +43,15 @@ type lane struct {
 type lanes struct{ list, removal, lookup, log, event lane }
 
 func newLanes(perSecond float64) lanes {
-	side := newLimiter(sideRateFactor * perSecond)
+	side := newPace(sideRateFactor * perSecond)
 	return lanes{
 		// The API server gives up on a request after a minute.
-		list:    lane{limiter: newLimiter(math.Inf(1)), timeout: 65 * time.Second, attempts: 8, vital: true},
-		removal: lane{limiter: newLimiter(perSecond), timeout: 15 * time.Second, attempts: 8, vital: true},
-		lookup:  lane{limiter: side, timeout: 10 * time.Second, attempts: 4},
-		log:     lane{limiter: side, timeout: 2 * time.Minute, attempts: 3},
-		event:   lane{limiter: side, timeout: 5 * time.Second, attempts: 3},
+		list:    lane{pace: newPace(math.Inf(1)), timeout: 65 * time.Second, attempts: longAttempts, vital: true},
+		removal: lane{pace: newPace(perSecond), timeout: 15 * time.Second, attempts: longAttempts, vital: true},
+		lookup:  lane{pace: side, timeout: 10 * time.Second, attempts: 4},
+		log:     lane{pace: side, timeout: 2 * time.Minute, attempts: 3},
+		event:   lane{pace: side, timeout: 5 * time.Second, attempts: 3},
 	}
-}
-
-// newLimiter allows half of the promised burst, which leaves room for requests
-// that bunch up on their way to the server.
-func newLimiter(perSecond float64) *rate.Limiter {
-	if math.IsInf(perSecond, 1) {
-		return rate.NewLimiter(rate.Inf, 1)
-	}
-	return rate.NewLimiter(rate.Limit(perSecond), int(min(max(1, perSecond/2), math.MaxInt32)))
-}
-
-// A brake holds every request back while the server is overloaded.
-type brake struct {
-	mu    sync.Mutex
-	until time.Time
-}
-
-func (b *brake) hold(d time.Duration) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if until := time.Now().Add(d); until.After(b.until) {
-		b.until = until
-	}
-}
-
-func (b *brake) left() time.Duration {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return time.Until(b.until)
 }
 
 // A stoppedError is a request that was not sent, or not again, because the run
@@ -100,32 +75,6 @@ func lastFault(err error) string {
 	return ""
 }
 
-func sleep(ctx context.Context, d time.Duration) {
-	if d <= 0 {
-		return
-	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-}
-
-// waitTurn takes its turn again after a hold, or the workers that had one
-// would all go at once.
-func (c *Cluster) waitTurn(ctx context.Context, l lane) error {
-	for ctx.Err() == nil {
-		if hold := c.brake.left(); hold > 0 {
-			sleep(ctx, hold)
-			continue
-		}
-		sleep(ctx, l.limiter.Reserve().Delay())
-		if ctx.Err() == nil && c.brake.left() <= 0 {
-			return nil
-		}
-	}
-	return stoppedError{cause: context.Cause(ctx)}
-}
-
 // A delayedError is an answer that came with Retry-After.
 type delayedError struct {
 	error
@@ -136,7 +85,7 @@ func (e delayedError) Unwrap() error { return e.error }
 
 // send makes one request, in its turn and within its time-out.
 func (c *Cluster) send(ctx context.Context, l lane, request func(context.Context) error) error {
-	if err := c.waitTurn(ctx, l); err != nil {
+	if err := l.pace.wait(ctx, &c.brake); err != nil {
 		return err
 	}
 	if l.flight != nil {
@@ -163,35 +112,75 @@ func (c *Cluster) send(ctx context.Context, l lane, request func(context.Context
 
 // retry repeats an attempt, with back-off, while its fault may pass.
 func (c *Cluster) retry(ctx context.Context, l lane, attempt func() error) error {
+	start := c.health.successes.Load()
 	for n := 1; ; n++ {
 		err := attempt()
 		if err == nil {
-			c.recovering.Store(false)
+			c.health.succeed()
 			return nil
 		}
 		// A server that has just started forbids everything until it has read its roles.
-		if !mayPass(err) && (!c.recovering.Load() || !isDeniedByRBAC(err)) {
+		if !mayPass(err) && (!c.health.recovering.Load() || !isDeniedByRBAC(err)) {
 			return err
 		}
-		if l.vital && isOutage(err) {
-			c.recovering.Store(true)
+		down := isUnreachable(err) || l.vital && isOutage(err)
+		if down {
+			c.health.recovering.Store(true)
 		}
-		wait := min(firstBackOff<<(n-1), maxBackOff)
-		wait += rand.N(wait / 4)
-		var delayed delayedError
-		if errors.As(err, &delayed) {
-			wait = max(wait, delayed.retryAfter)
-		}
-		if isThrottled(err) || l.vital && !isInternalError(err) {
+		wait := backOff(n, err)
+		if down || isThrottled(err) {
 			c.brake.hold(wait)
 		}
-		if n >= l.attempts || n >= shortAttempts && (isInternalError(err) || !c.answered.Load()) {
+		if n >= c.attemptsFor(l, err) {
+			if down && c.health.successes.Load() == start {
+				c.health.hopeless.Add(1)
+			}
 			return err
 		}
 		if sleep(ctx, wait); ctx.Err() != nil {
 			return stoppedError{context.Cause(ctx), err}
 		}
 	}
+}
+
+func backOff(attempt int, err error) time.Duration {
+	wait := min(firstBackOff<<(attempt-1), maxBackOff)
+	var delayed delayedError
+	errors.As(err, &delayed)
+	return max(wait+rand.N(wait/4), delayed.retryAfter)
+}
+
+func (c *Cluster) attemptsFor(l lane, err error) int {
+	switch {
+	case isInternalError(err) || !c.health.answered.Load():
+		return min(l.attempts, shortAttempts)
+	case isUnreachable(err):
+		return longAttempts
+	default:
+		return l.attempts
+	}
+}
+
+// health is what the requests so far show of the API server.
+type health struct {
+	// answered is set once the server has replied to anything.
+	answered atomic.Bool
+	// recovering is set from an outage until the next success.
+	recovering          atomic.Bool
+	successes, hopeless atomic.Int64
+}
+
+func (h *health) succeed() {
+	h.successes.Add(1)
+	h.recovering.Store(false)
+	h.hopeless.Store(0)
+}
+
+var errAway = errors.New("the API server is out of reach")
+
+// isAway reports whether more requests are pointless, given one that has failed.
+func (h *health) isAway(err error) bool {
+	return isUnreachable(err) || h.hopeless.Load() >= maxHopeless
 }
 
 // do makes one request, again if need be.

@@ -30,6 +30,8 @@ const metadataOnly = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=
 var (
 	present = &rules.Answer{Present: true}
 	gone    = &rules.Answer{Gone: true}
+
+	errWrongObject = errors.New("the reply is not the object that was asked for")
 )
 
 // A clusterFinder looks owners and nodes up, once each.
@@ -165,7 +167,7 @@ func (f *clusterFinder) ask(ctx context.Context, where scope, l rules.Lookup) *r
 		request := f.cluster.request(http.MethodGet).AbsPath(where.path).
 			NamespaceIfScoped(where.namespace, where.namespace != "").Resource(where.resource.Resource).Name(l.Name)
 		if l.Node {
-			answer, err = getNode(ctx, request)
+			answer, err = getNode(ctx, request, l.Name)
 		} else {
 			answer, err = getOwner(ctx, request, l)
 		}
@@ -211,7 +213,7 @@ func getOwner(ctx context.Context, request *rest.Request, l rules.Lookup) (*rule
 	body, _ := result.Raw()
 	var owner metav1.PartialObjectMetadata
 	if err := json.Unmarshal(body, &owner); err != nil || owner.Name != l.Name || owner.UID == "" {
-		return nil, errors.New("the reply is not the object that was asked for")
+		return nil, errWrongObject
 	}
 	if owner.UID != l.UID {
 		return gone, nil
@@ -219,10 +221,13 @@ func getOwner(ctx context.Context, request *rest.Request, l rules.Lookup) (*rule
 	return present, nil
 }
 
-func getNode(ctx context.Context, request *rest.Request) (*rules.Answer, error) {
+func getNode(ctx context.Context, request *rest.Request, name string) (*rules.Answer, error) {
 	var node corev1.Node
 	if err := request.Do(ctx).Into(&node); err != nil {
 		return nil, err
+	}
+	if node.Name != name {
+		return nil, errWrongObject
 	}
 	for _, condition := range node.Status.Conditions {
 		if condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue {

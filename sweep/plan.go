@@ -139,8 +139,8 @@ func (p *planner) scanAll(ctx context.Context, namespaces []string) {
 			return
 		}
 		p.errs = append(p.errs, p.listError(namespace, err))
-		if isUnreachable(err) {
-			p.leaveOut(namespaces[i:], "the API server is out of reach")
+		if cluster, live := p.source.(*Cluster); live && cluster.health.isAway(err) {
+			p.leaveOut(namespaces[i:], errAway.Error())
 			return
 		}
 		p.leaveOut(namespaces[i:i+1], "cannot list its pods: "+describe(err))

@@ -135,7 +135,7 @@ func (r *removal) outcome(err error) (Outcome, string) {
 		outcome, event = Gone, "it had already left"
 	case statusCode(err) == http.StatusConflict || errors.Is(err, errPodChanged):
 		outcome, event = Changed, "it changed after the scan"
-	case errors.As(err, &stopped) && !errors.Is(stopped.cause, errForbidden) && !r.unsure:
+	case errors.As(err, &stopped) && !errors.Is(stopped.cause, errForbidden) && !r.unsure && !r.accepted:
 		outcome = Deferred
 	}
 	switch {

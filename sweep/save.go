@@ -31,8 +31,11 @@ func (r *removal) save(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return stoppedError{cause: context.Cause(ctx)}
 	}
-	// Not wrapped: a kubelet's 404 or 409 must not pass for the pod's.
-	return errors.New("cannot archive it: " + err.Error())
+	if statusCode(err) != 0 {
+		// A kubelet's 404 or 409 must not pass for the pod's.
+		err = errors.New(err.Error())
+	}
+	return fmt.Errorf("cannot archive it: %w", err)
 }
 
 // readManifest lists the one pod, which needs no permission beyond the scan's.

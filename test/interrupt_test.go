@@ -2,9 +2,13 @@ package test
 
 import (
 	"net/http"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"podsweep/internal/testcluster"
 )
@@ -104,4 +108,54 @@ func TestAServerThatIsNotThereFailsTheRun(t *testing.T) {
 	w := faultyWorld(t, 1)
 	w.proxy.Close()
 	w.sweep(1, "--timeout", time.Minute.String()).reports(outcomes{}).says("connection refused")
+}
+
+func TestAServerThatGoesAwayForGoodEndsTheRun(t *testing.T) {
+	w := faultyWorld(t, 30)
+	w.inject(answer(502, ""), always, request.IsRemoval)
+	run := w.sweep(1, "--concurrency", "3").says("out of reach")
+	if deferred := run.report().Summary.Outcomes["deferred"]; deferred < 25 {
+		t.Errorf("only %d pods were deferred", deferred)
+	}
+	w.expectNextRunFinishes()
+}
+
+func TestTheRateHoldsAfterThePodWasFrozen(t *testing.T) {
+	w := faultyWorld(t, 24)
+	run := w.start("run", "--rate", "6")
+	w.awaitRemovals(4)
+	w.check(run.Process.Signal(syscall.SIGSTOP))
+	time.Sleep(3 * time.Second)
+	w.check(run.Process.Signal(syscall.SIGCONT))
+	run.exits(0)
+	w.expectRate(6)
+}
+
+func TestSIGTERMDoesNotLeaveAForcedPodHalfDone(t *testing.T) {
+	w := newWorld(t)
+	w.allow("patch pods")
+	w.rules(forceRules)
+	pods := leaks(20)
+	for _, pod := range pods {
+		pod.Finalizer("example.com/a")
+	}
+	w.seed(pods...)
+	run := w.start("run", "-o", "json", "--rate", "0.5")
+	w.awaitRemovals(1)
+	w.check(run.Process.Signal(syscall.SIGTERM))
+	w.expectTrue(run.exits(1))
+	if left := strings.Join(w.left(w.namespace), " "); strings.Contains(left, "~") {
+		t.Errorf("left: %s", left)
+	}
+}
+
+func TestAStuckCredentialPlugInDoesNotOutlastTheTimeOut(t *testing.T) {
+	w := newWorld(t)
+	config := must(clientcmd.LoadFromFile(w.path("kubeconfig")))
+	config.AuthInfos["account"] = &api.AuthInfo{Exec: &api.ExecConfig{
+		APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.NeverExecInteractiveMode,
+		Command: "/bin/sh", Args: []string{"-c", "exec 2>&-; while kill -0 $PPID; do sleep 1; done"},
+	}}
+	w.check(clientcmd.WriteToFile(*config, w.path("kubeconfig")))
+	w.sweep(1, "--timeout", "2s").reports(outcomes{}).says("the time ran out")
 }

@@ -2,6 +2,7 @@ package test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -104,6 +105,12 @@ func TestNodes(t *testing.T) {
 	)
 	w.sweep(0).counts(counts{"blocked": 3, "kept": 1}).says("missing permission: get on nodes")
 	w.allowIn("", "get nodes")
+	w.inject(func(out http.ResponseWriter, _ request, _ func(http.ResponseWriter)) {
+		out.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(out, "{}")
+	}, always, func(r request) bool { return strings.Contains(r.URL.Path, "/nodes/") })
+	w.sweep(0).counts(counts{"blocked": 3, "kept": 1}).says("not the object that was asked for")
+	w.proxy.Inject(nil)
 	w.sweep(0).reports(outcomes{"on-down": "deleted", "on-gone": "deleted", "stateful": "kept"})
 	w.expectLeft("on-ready", "stateful")
 }

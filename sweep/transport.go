@@ -1,0 +1,69 @@
+package sweep
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// A headerReader picks up the headers that client-go does not pass on.
+type headerReader struct {
+	cluster *Cluster
+	next    http.RoundTripper
+}
+
+type retryAfterKey struct{}
+
+func withRetryAfter(ctx context.Context, into *time.Duration) context.Context {
+	return context.WithValue(ctx, retryAfterKey{}, into)
+}
+
+func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := h.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	h.cluster.health.answered.Store(true)
+	date, dateErr := http.ParseTime(response.Header.Get("Date"))
+	if dateErr == nil {
+		h.cluster.serverTime.Store(date.Unix())
+	}
+	into, wanted := request.Context().Value(retryAfterKey{}).(*time.Duration)
+	if value := response.Header.Get("Retry-After"); wanted && value != "" {
+		if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+			*into = time.Duration(seconds) * time.Second
+		} else if until, err := http.ParseTime(value); err == nil && dateErr == nil {
+			*into = until.Sub(date)
+		}
+	}
+	return response, nil
+}
+
+// WrappedRoundTripper lets client-go reach the connections underneath.
+func (h *headerReader) WrappedRoundTripper() http.RoundTripper { return h.next }
+
+// An abandonable transport returns when a request's time is up, even if it is
+// stuck in a credential plug-in, which client-go runs with no time-out.
+type abandonable struct{ next http.RoundTripper }
+
+func (a abandonable) RoundTrip(request *http.Request) (*http.Response, error) {
+	type reply struct {
+		response *http.Response
+		err      error
+	}
+	replies := make(chan reply, 1)
+	go func() {
+		response, err := a.next.RoundTrip(request) //nolint:bodyclose // The caller does, or else the ended context.
+		replies <- reply{response, err}
+	}()
+	select {
+	case r := <-replies:
+		return r.response, r.err
+	case <-request.Context().Done():
+		return nil, request.Context().Err()
+	}
+}
+
+// WrappedRoundTripper lets client-go reach the connections underneath.
+func (a abandonable) WrappedRoundTripper() http.RoundTripper { return a.next }
