@@ -19,6 +19,8 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    modernize:
+      disable: [stringsbuilder]
     staticcheck:
       # The tests are mostly lists of pods, which read better without a prefix.
       dot-import-whitelist: [podsweep/internal/testpod]

@@ -80,7 +80,7 @@ var mistakes = []struct{ file, at, want string }{
 	{withLine("phase: [Failed, null]"), "4:19", "phase is empty"},
 	{withLine("phase: Completed"), "4:10", "kubectl shows that word for phase Succeeded"},
 	{withLine("phase: evicted"), "4:10", "phase: Failed with reason: Evicted"},
-	{withLine("phase: Suceeded"), "4:10", `did you mean "Succeeded"`},
+	{withLine("phase: Succeedd"), "4:10", `did you mean "Succeeded"`},
 	{withLine(`podName: "!db-*"`), "4:12", "put it under unless"},
 	{withLine(`podName: "[!d]*"`), "4:12", "can never match"},
 	{withLine("podName: ^job$"), "4:12", "regular expression"},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"podsweep/internal/duration"
 	. "podsweep/internal/testpod"
@@ -47,7 +49,7 @@ func (w *world) installed() batchv1.CronJob {
 
 // runCronJob does the kubelet's part: the binary gets the pod's arguments,
 // variables, volumes and ServiceAccount. Only the jitter is taken out.
-func (w *world) runCronJob(status int) *process {
+func (w *world) runCronJob() *process {
 	w.Helper()
 	job := w.installed().Spec.JobTemplate.Spec
 	spec, root := job.Template.Spec, w.TempDir()
@@ -76,7 +78,7 @@ func (w *world) runCronJob(status int) *process {
 		w.Errorf("a run may take %g s, and the deadline is %d s", needed, *job.ActiveDeadlineSeconds)
 	}
 	w.logIn(w.namespace, spec.ServiceAccountName)
-	run := w.podsweep(status, append(container.Args, "--jitter", "0s", "-o", "json")...)
+	run := w.podsweep(0, append(container.Args, "--jitter", "0s", "-o", "json")...)
 	entries, _ := filepath.Glob(root + "/archive/*/*/archive.json")
 	fmt.Fprintf(&run.stderr, "archived %d", len(entries))
 	return run
@@ -101,11 +103,11 @@ func TestBaseStartsInDryRunAndPicksUpNewRules(t *testing.T) {
 	w.seed(awxLeak("leak"), Succeeded("other", day))
 	w.check(os.CopyFS(w.path("base"), os.DirFS("../manifests/base")))
 	w.kubectl("", "apply", "-k", "base")
-	w.runCronJob(0).reports(outcomes{"leak": "would-delete"})
+	w.runCronJob().reports(outcomes{"leak": "would-delete"})
 
 	w.write("base/rules.yaml", "rules: [{name: new, phase: Succeeded, olderThan: 1h}]")
 	w.kubectl("", "apply", "-k", "base")
-	w.runCronJob(0).reports(outcomes{"other": "would-delete"})
+	w.runCronJob().reports(outcomes{"other": "would-delete"})
 	w.expectRemovals(0)
 }
 
@@ -113,16 +115,16 @@ func TestEnforcingOverlay(t *testing.T) {
 	w := newWorld(t)
 	w.seed(awxLeak("leak"), Running("running", day).AWX())
 	w.kustomize("overlays/enforcing")
-	w.runCronJob(0).reports(outcomes{"leak": "deleted"})
+	w.runCronJob().reports(outcomes{"leak": "deleted"})
 }
 
 func TestArchiveOverlay(t *testing.T) {
 	w := newWorld(t)
 	w.seed(awxLeak("leak").OnNode(w.startKubelet()))
 	w.kustomize("overlays/archive")
-	w.runCronJob(0).reports(outcomes{"leak": "would-delete"})
+	w.runCronJob().reports(outcomes{"leak": "would-delete"})
 	w.kustomize("overlays/archive", "enforcing")
-	w.runCronJob(0).reports(outcomes{"leak": "deleted"}).says("archived 1")
+	w.runCronJob().reports(outcomes{"leak": "deleted"}).says("archived 1")
 }
 
 func TestClusterWideOverlay(t *testing.T) {
@@ -130,9 +132,9 @@ func TestClusterWideOverlay(t *testing.T) {
 	w.seed(awxLeak("leak"), awxLeak("system").In("kube-system"))
 	w.namespace = "podsweep"
 	w.kustomize("overlays/cluster-wide")
-	w.runCronJob(0).reports(outcomes{"leak": "would-delete"})
+	w.runCronJob().reports(outcomes{"leak": "would-delete"})
 	w.kustomize("overlays/cluster-wide", "archive", "enforcing")
-	w.runCronJob(0).reports(outcomes{"leak": "deleted"}).says("archived 1")
+	w.runCronJob().reports(outcomes{"leak": "deleted"}).says("archived 1")
 }
 
 func (w *world) helm(status int, args ...string) *process {
@@ -147,7 +149,7 @@ func TestChart(t *testing.T) {
 	}
 	w.seed(awxLeak("leak"))
 	apply()
-	w.runCronJob(0).reports(outcomes{"leak": "would-delete"})
+	w.runCronJob().reports(outcomes{"leak": "would-delete"})
 
 	w.rules("rules:\n- {name: typed, labels: {checked: True}, olderThan: 1h}\n- {name: lost, phase: Running, node: gone, olderThan: 1h}\n")
 	w.write("values.yaml", `{dryRun: false, events: true, archive: {enabled: true}, maxDeletes: 1000000, rate: 2.5, jitterSeconds: 900,
@@ -155,16 +157,16 @@ func TestChart(t *testing.T) {
   rbac: {extraRules: [{apiGroups: [""], resources: [pods/eviction], verbs: [create]}], extraClusterRules: [{apiGroups: [""], resources: [nodes], verbs: [get]}]}}`)
 	w.seed(Succeeded("typed", day).Label("checked=True"), Running("lost", day).OnNode("gone").NotReady(day))
 	apply("-f", "values.yaml", "--set-file", "rules=rules.yaml")
-	w.runCronJob(0).reports(outcomes{"typed": "deleted", "lost": "deleted"}).says("archived 2").neverSays("WARN")
+	w.runCronJob().reports(outcomes{"typed": "deleted", "lost": "deleted"}).says("archived 2").neverSays("WARN")
 	w.expectMetrics("run", metrics{"podsweep_pods typed deleted": 1})
 
 	listed, selected := w.newNamespace("listed", nil), w.newNamespace("selected", map[string]string{"for": w.namespace})
 	w.seed(awxLeak("listed").In(listed), awxLeak("selected").In(selected))
 	apply("--set", "dryRun=false,namespaces={"+listed+"}")
 	w.awaitGrant(w.namespace+":sweep-podsweep", listed, []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"list"}}})
-	w.runCronJob(0).reports(outcomes{"listed": "deleted"})
+	w.runCronJob().reports(outcomes{"listed": "deleted"})
 	apply("--set", "dryRun=false,namespaceSelector=for="+w.namespace)
-	w.runCronJob(0).reports(outcomes{"selected": "deleted"})
+	w.runCronJob().reports(outcomes{"selected": "deleted"})
 }
 
 func TestChartRefusesMistakenValues(t *testing.T) {
@@ -173,4 +175,23 @@ func TestChartRefusesMistakenValues(t *testing.T) {
 		w.helm(1, "--set", value)
 	}
 	w.helm(0, "--set", "pushgateway.urlSecret=gateway").says("secretKeyRef")
+}
+
+// Argo CD and Flux both come down to kustomize with a namespace set.
+func TestFleetExamplesPointAtOverlaysThatTakeANamespace(t *testing.T) {
+	w := newWorld(t)
+	for _, example := range []string{"argocd.yaml", "flux.yaml"} {
+		content := must(os.ReadFile("../manifests/fleet/" + example))
+		for document := range strings.SplitSeq(string(content), "\n---\n") {
+			must(yaml.YAMLToJSONStrict([]byte(document)))
+		}
+		paths := regexp.MustCompile(`path: (?:\./)?(manifests/[a-z/]+)`).FindAllSubmatch(content, -1)
+		if len(paths) < 2 {
+			t.Errorf("%s shows %d namespaces", example, len(paths))
+		}
+		for _, path := range paths {
+			w.write("kustomization.yaml", fmt.Sprintf("namespace: team\nresources: [%s]", must(filepath.Rel(w.dir, filepath.Join(repository, string(path[1]))))))
+			w.tool("kustomize", "build", ".").exits(0).says("kind: CronJob", "kind: ServiceAccount\n  name: podsweep\n  namespace: team")
+		}
+	}
 }

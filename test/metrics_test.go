@@ -77,6 +77,7 @@ func TestMetricsAfterEachKindOfRun(t *testing.T) {
 		t.Errorf("a plan pushed %v", got)
 	}
 
+	w.sweep(2, "-n", "Mistyped").says("no metrics were pushed")
 	w.sweep(0, "--dry-run")
 	dry := metrics{success: 1, "podsweep_pods finished would-delete": 2, "podsweep_pods finished kept": 1, "podsweep_pods_scanned": 4, "podsweep_build_info": 1}
 	expectDays(w.expectMetrics("dry-run", dry), 3)
@@ -110,7 +111,9 @@ func TestMetricsAfterEachKindOfRun(t *testing.T) {
 	// The way to drop a group that docs/alerts.md gives.
 	for _, mode := range []string{"run", "dry-run"} {
 		drop := must(http.NewRequestWithContext(t.Context(), http.MethodDelete, gateway.URL+"/metrics/job/podsweep/namespace/"+w.namespace+"/mode/"+mode, nil))
-		w.check(must(http.DefaultClient.Do(drop)).Body.Close())
+		response, err := http.DefaultClient.Do(drop)
+		w.check(err)
+		w.check(response.Body.Close())
 	}
 	w.eventually("the groups to go", func() bool { return len(w.pushed(map[string]string{"namespace": w.namespace})) == 0 })
 }

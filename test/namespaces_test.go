@@ -7,7 +7,7 @@ import (
 	. "podsweep/internal/testpod"
 )
 
-func (p *process) leavesOut(want ...string) *process {
+func (p *process) leavesOut(want ...string) {
 	p.w.Helper()
 	var got []string
 	for _, namespace := range p.report().Summary.NamespacesLeftOut {
@@ -16,7 +16,6 @@ func (p *process) leavesOut(want ...string) *process {
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		p.w.Errorf("left out %v, want %v", got, want)
 	}
-	return p
 }
 
 func TestOneForbiddenNamespaceDoesNotStopTheOthers(t *testing.T) {

@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"os"
 	"slices"
@@ -38,9 +39,7 @@ func TestLeaksGoWithOnlyListAndDelete(t *testing.T) {
 			)
 			expect := func(removed string) outcomes {
 				want := outcomes{"awx-failed": removed, "awx-sync": removed, "ownerless": removed}
-				for name, outcome := range test.hidden {
-					want[name] = outcome
-				}
+				maps.Copy(want, test.hidden)
 				return want
 			}
 			w.podsweep(0, "plan", "-o", "json").reports(expect("would-delete"))
@@ -122,7 +121,8 @@ func TestOldestGoFirstUpToTheCap(t *testing.T) {
 	w.seed(Succeeded("a-young", 2*hour), Succeeded("b-oldest", 9*day), Failed("c-third", day), Succeeded("d-second", 3*day))
 	w.env = []string{"PODSWEEP_MAX_DELETES=3", "PODSWEEP_PAGE_SIZE=1", "PODSWEEP_CONCURRENCY=1"}
 	w.podsweep(0, "plan").says("deferred", "over the cap of 3")
-	w.sweep(0).reports(outcomes{"b-oldest": "deleted", "d-second": "deleted", "c-third": "deleted", "a-young": "deferred"})
+	w.sweep(0).reports(outcomes{"b-oldest": "deleted", "d-second": "deleted", "c-third": "deleted", "a-young": "deferred"}).
+		says(`"deferredBecause":"over the cap of 3"`)
 	var order []string
 	for _, r := range w.removals() {
 		order = append(order, r.Pod())

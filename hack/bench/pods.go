@@ -48,6 +48,6 @@ func realistic(pod testpod.Pod, i int) testpod.Pod {
 	}
 	entry := metav1.ManagedFieldsEntry{Manager: "scheduler", Operation: "Update", APIVersion: "v1", FieldsType: "FieldsV1", Time: &pod.CreationTimestamp}
 	entry.FieldsV1 = metav1.NewFieldsV1(`{"f:spec":{"f:containers":{"k:{\"name\":\"main\"}":{"f:env":{` + strings.Join(fields, ",") + `}}}}}`)
-	pod.ManagedFields = append(testpod.Rejected("", "", 2*time.Hour+time.Duration(i)*time.Second).ManagedFields, entry)
+	pod.ManagedFields = []metav1.ManagedFieldsEntry{entry, testpod.Rejected("", "", 2*time.Hour+time.Duration(i)*time.Second).ManagedFields[0]}
 	return pod
 }

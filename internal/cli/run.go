@@ -108,12 +108,13 @@ func (s *session) push(ctx context.Context, r report.Report) error {
 	if s.PushgatewayURL == nil || s.PushgatewayJob == "" {
 		return nil
 	}
-	namespace := "_all"
-	if len(s.Namespaces) == 1 && !s.ManyNamespaces() {
-		namespace = s.Namespaces[0]
-	} else if len(s.Namespaces) == 0 && !s.ManyNamespaces() {
+	if s.BadScope || len(s.Namespaces) == 0 && !s.ManyNamespaces() {
 		// A guess could overwrite the metrics of another sweeper.
 		return errors.New("no metrics were pushed, because the namespace is not known")
+	}
+	namespace := "_all"
+	if len(s.Namespaces) == 1 {
+		namespace = s.Namespaces[0]
 	}
 	ctx, cancel := context.WithTimeout(ctx, pushTime)
 	defer cancel()

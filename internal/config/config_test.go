@@ -40,6 +40,8 @@ func TestGoodSettings(t *testing.T) {
 		"PODSWEEP_RATE=Unlimited --max-deletes unlimited":   func(s *Settings) bool { return math.IsInf(s.Rate, 1) && s.MaxDeletes == sweep.Unlimited },
 		"PODSWEEP_ALL_NAMESPACES=true -n a,b -n c -n a":     func(s *Settings) bool { return !s.ManyNamespaces() && len(s.Namespaces) == 3 },
 		"PODSWEEP_PORT=tcp://x:1 PODSWEEP_SERVICE_HOST=x":   func(s *Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_ALL_NAMESPACES=true --namespace=":         func(s *Settings) bool { return !s.ManyNamespaces() },
+		"PODSWEEP_NAMESPACE=awx --namespace=":               func(s *Settings) bool { return slices.Equal(s.Namespaces, []string{"awx"}) },
 		"PODSWEEP_GATEWAY_PORT_9091_TCP_ADDR=x":             func(s *Settings) bool { return s.Rate == 20 },
 		"PODSWEEP_A_PORT=tcp://x:1 PODSWEEP_SERVICE_PORT_A": func(s *Settings) bool { return s.Rate == 20 },
 	} {
@@ -60,6 +62,9 @@ func TestBadSettings(t *testing.T) {
 		"--abort-above 0":                 "or off",
 		"--concurrency 0":                 "from 1 to 1000",
 		"--timeout 0s":                    "no time to sweep",
+		"--rules= --presets jobs":         "--rules is empty",
+		"--archive-dir=":                  "--archive-dir is empty",
+		"-A --namespace=":                 "only one way",
 		"-n ,":                            "lists nothing",
 		"-A PODSWEEP_NAMESPACE=a":         "only one way",
 		"-A PODSWEEP_NAMESPACE_SELECTOR=": "is empty",

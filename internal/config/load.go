@@ -62,29 +62,46 @@ func Load(flags *pflag.FlagSet) (*Settings, error) {
 	all := table(&v, settings)
 	errs := append(unknownVariables(all), envconfig.Process("podsweep", &v))
 	for _, s := range all {
-		value, origin := *s.variable, prefix+s.name
-		_, given := os.LookupEnv(origin)
-		if flag := flags.Lookup(s.flagName()); flag.Changed {
-			value, origin, given = flag.Value.String(), "--"+flag.Name, true
-		}
-		value = strings.TrimSpace(value)
-		// An empty value is an unset one, except where a template that came out
-		// blank would turn a careful run into a wider one.
-		if given && value == "" && (s.name == "DRY_RUN" || s.name == "NAMESPACE_SELECTOR" && settings.AllNamespaces) {
-			errs = append(errs, fmt.Errorf("%s is empty; give it a value, or leave it out", origin))
-		} else if value = cmp.Or(value, s.defaultValue); value != "" {
-			if err := s.parse(value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", origin, err))
-			}
-		}
+		err := s.load(flags, settings)
+		errs = append(errs, err)
+		settings.BadScope = settings.BadScope || err != nil && slices.Contains(scopeSettings, s.name)
 	}
-	errs = append(errs, settings.resolveScope(flags))
+	if err := settings.resolveScope(flags); err != nil {
+		errs, settings.BadScope = append(errs, err), true
+	}
 	return settings, errors.Join(errs...)
 }
 
-// resolveScope lets a flag win over a variable that asks for other namespaces.
+var scopeSettings = []string{"NAMESPACE", "ALL_NAMESPACES", "NAMESPACE_SELECTOR"}
+
+// load takes an empty value for an unset one, except where a template that
+// came out blank would turn a careful run into a wider one.
+func (s setting) load(flags *pflag.FlagSet, settings *Settings) error {
+	value, origin := strings.TrimSpace(*s.variable), prefix+s.name
+	_, given := os.LookupEnv(origin)
+	mayBeEmpty := s.name != "DRY_RUN" && (s.name != "NAMESPACE_SELECTOR" || !settings.AllNamespaces)
+	if flag := flags.Lookup(s.flagName()); flag.Changed {
+		typed := strings.TrimSpace(flag.Value.String())
+		if typed != "" || s.name != "NAMESPACE" {
+			value, origin, given = typed, "--"+flag.Name, true
+		}
+		mayBeEmpty = mayBeEmpty && s.kind != "path"
+	}
+	if given && value == "" && !mayBeEmpty {
+		return fmt.Errorf("%s is empty; give it a value, or leave it out", origin)
+	}
+	if value = cmp.Or(value, s.defaultValue); value == "" {
+		return nil
+	}
+	if err := s.parse(value); err != nil {
+		return fmt.Errorf("%s: %w", origin, err)
+	}
+	return nil
+}
+
+// resolveScope lets -n win over a variable that asks for many namespaces.
 func (s *Settings) resolveScope(flags *pflag.FlagSet) error {
-	if len(s.Namespaces) == 0 || !s.ManyNamespaces() {
+	if !s.ManyNamespaces() || len(s.Namespaces) == 0 && !flags.Changed("namespace") {
 		return nil
 	}
 	manyByFlag := flags.Changed("all-namespaces") && s.AllNamespaces || flags.Changed("namespace-selector") && s.NamespaceSelector != ""

@@ -23,6 +23,8 @@ type Settings struct {
 	AllNamespaces     bool
 	NamespaceSelector string
 	ExcludeNamespaces []string
+	// BadScope is set if a mistake leaves open which namespaces are meant.
+	BadScope bool
 
 	DryRun                bool
 	Rate                  float64

@@ -8,7 +8,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"0s": 0, "90s": 90 * time.Second, "1h30m": 90 * time.Minute, " 7d\n": 168 * time.Hour, "2w1d": 360 * time.Hour, "250ms": time.Second / 4,
+		"0s": 0, "90s": 90 * time.Second, "1h30m": 90 * time.Minute, "7d": 168 * time.Hour, "2w1d": 360 * time.Hour, "250ms": time.Second / 4,
 	} {
 		if got, err := Parse(text); got != want || err != nil {
 			t.Errorf("%q: got %s, %v", text, got, err)

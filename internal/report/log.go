@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,13 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 		attrs = append(attrs, slog.Int(string(outcome), s.Outcomes[outcome]))
 	}
 	attrs = append(attrs, slog.Float64("durationSeconds", s.DurationSeconds))
+	for _, pod := range slices.Backward(r.Pods) {
+		if pod.Outcome == sweep.Deferred {
+			because, _, _ := strings.Cut(pod.Reason(), "; ")
+			attrs = append(attrs, slog.String("deferredBecause", because))
+			break
+		}
+	}
 	var names []string
 	for _, namespace := range s.NamespacesLeftOut {
 		names = append(names, namespace.Namespace)

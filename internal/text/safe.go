@@ -67,7 +67,7 @@ func WithoutPasswords(s string) string {
 
 // Lines returns each error of a joined one as a line that is fit to show.
 func Lines(err error) []string {
-	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // Only a join at the top is split.
+	joined, ok := err.(interface{ Unwrap() []error })
 	if err == nil {
 		return nil
 	} else if !ok {
