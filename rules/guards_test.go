@@ -63,6 +63,14 @@ func TestGuards(t *testing.T) {
 		"force takes off no finalizer unasked": {only("action: force, olderThan: 0s"), expectations{
 			Block: {Succeeded("finalizer", day).Finalizer("a")},
 		}},
+		"a force rule that would be stopped does not fall back on delete, even if undecided": {
+			[]string{"name: f, action: force, node: gone, " + everyPhase, "name: d, " + everyPhase},
+			expectations{
+				Keep:  {Running("replica", day).OnNode("hidden").OwnedBy("apps/v1", "StatefulSet", "db")},
+				Block: {Running("finalizer", day).OnNode("hidden").Finalizer("a")},
+				Evict: {Running("goes-either-way", day).OnNode("hidden")},
+			},
+		},
 		"a namesake elsewhere is not podsweep's own pod": {only(everyPhase), expectations{Evict: {Running("self", day).In("other")}}},
 	})
 }

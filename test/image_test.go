@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -25,6 +26,8 @@ func TestImage(t *testing.T) {
 	do("commit", "--quiet", builder, "builder")
 	build := []string{"build", "--pull-never", "--build-arg", "GO_IMAGE=localhost/builder", "--build-arg", "VERSION=v9.9.9",
 		"-v", goEnv("GOROOT") + ":/goroot:ro", "-v", goEnv("GOMODCACHE") + ":/modules:ro", "-v", goEnv("GOCACHE") + ":/cache"}
+	// Debian's buildah is too old to set this by itself.
+	build = append(build, "--build-arg", "BUILDPLATFORM=linux/"+runtime.GOARCH)
 	for _, dir := range []string{"/bin", "/lib", "/lib64"} {
 		if _, err := os.Stat(dir); err == nil {
 			build = append(build, "-v", dir+":"+dir+":ro")
@@ -61,6 +64,19 @@ func TestImage(t *testing.T) {
 	w.build(w.dir, "chmod", "-R", "a+rX", "account")
 	host, port, _ := strings.Cut(strings.Trim(strings.TrimPrefix(w.cluster.Config.Host, "https://"), "/"), ":")
 	do("run", "-v", w.path("account")+":/var/run/secrets/kubernetes.io/serviceaccount:ro", "--env", "PODSWEEP_PRESETS=awx",
-		"--env", "KUBERNETES_SERVICE_HOST="+host, "--env", "KUBERNETES_SERVICE_PORT="+port, containers[runtime.GOARCH], "/podsweep", "run")
+		"--env", "KUBERNETES_SERVICE_HOST="+host, "--env", "KUBERNETES_SERVICE_PORT="+port, do("from", "--pull-never", "localhost/"+runtime.GOARCH), "/podsweep", "run")
 	w.expectLeft()
+}
+
+// TestImageVolumes is here because it too needs root, to mount real disks.
+func TestImageVolumes(t *testing.T) {
+	w := buildingWorld(t)
+	w.allow("get pods/log")
+	for options, fault := range map[string]string{"size=4k": "no space left on device", "ro": "read-only file system"} {
+		disk := t.TempDir()
+		w.build(disk, "mount", "-t", "tmpfs", "-o", options, "tmpfs", disk)
+		t.Cleanup(func() { w.check(syscall.Unmount(disk, 0)) })
+		w.sweep(1, "--archive-dir", disk).reports(outcomes{"leak": "failed"}).says(fault)
+	}
+	w.expectRemovals(0)
 }
