@@ -95,10 +95,15 @@ func (a *applier) enter(ctx context.Context, name string) {
 }
 
 func (a *applier) work(ctx context.Context, q *queue) {
-	for pod := q.take(ctx); pod != nil; pod = q.take(ctx) {
+	for {
+		pod, letNextGo := q.take(ctx)
+		if pod == nil {
+			return
+		}
 		home := a.namespaces[pod.Namespace]
-		r := removal{applier: a, pod: pod}
+		r := removal{applier: a, pod: pod, letNextGo: letNextGo}
 		err := r.carryOut(home.ctx)
+		letNextGo()
 		pod.Outcome, pod.event = r.outcome(err)
 		switch {
 		case mayNotDeletePods(err):

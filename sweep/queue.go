@@ -7,6 +7,10 @@ import (
 
 // A queue hands the pods out oldest first, each with a place under the cap.
 type queue struct {
+	// front is held by the one pod that waits to send its first request. That
+	// keeps the order, and lets a pod that has begun finish ahead of the rest.
+	front sync.Mutex
+
 	mu       sync.Mutex
 	settled  *sync.Cond
 	pods     []*Pod
@@ -21,8 +25,18 @@ func newQueue(pods []*Pod, places int) *queue {
 }
 
 // take returns the next pod, or nil if there is no pod, place or time left.
-// While removals are in flight, it waits to see whether a place comes back.
-func (q *queue) take(ctx context.Context) *Pod {
+// The one after it is not handed out until letNextGo is called.
+func (q *queue) take(ctx context.Context) (pod *Pod, letNextGo func()) {
+	q.front.Lock()
+	letNextGo = sync.OnceFunc(q.front.Unlock)
+	if pod = q.takePlace(ctx); pod == nil {
+		letNextGo()
+	}
+	return pod, letNextGo
+}
+
+// takePlace waits, while removals are in flight, to see whether a place comes back.
+func (q *queue) takePlace(ctx context.Context) *Pod {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for q.places <= 0 && q.inFlight > 0 && len(q.pods) > 0 {

@@ -18,7 +18,8 @@ import (
 // A removal is the requests that remove one pod.
 type removal struct {
 	*applier
-	pod *Pod
+	pod       *Pod
+	letNextGo func()
 	// reply is the answer to the latest request.
 	reply rest.Result
 	// accepted is set once the server has taken the delete or the eviction.
@@ -29,6 +30,8 @@ type removal struct {
 
 func (r *removal) carryOut(ctx context.Context) error {
 	if r.archive != nil {
+		// One slow log must not hold the others up.
+		r.letNextGo()
 		if err := r.save(ctx); err != nil {
 			return err
 		}
@@ -57,6 +60,7 @@ func (r *removal) sendPaced(ctx context.Context, request *rest.Request) error {
 	lane := r.lanes.removal
 	lane.flight = r.closing
 	return r.send(ctx, lane, func(ctx context.Context) error {
+		r.letNextGo()
 		r.reply = request.Do(ctx)
 		return r.reply.Error()
 	})

@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,6 +101,21 @@ func TestEvictionDoesNotSlipPastAdmission(t *testing.T) {
 	if n := len(w.requestsTo("/eviction")); n != 1 {
 		t.Errorf("%d evictions", n)
 	}
+}
+
+func TestAnEvictionFollowsItsRehearsalClosely(t *testing.T) {
+	w := newWorld(t)
+	w.allow("create pods/eviction")
+	w.rules(liveRules)
+	for i := range 8 {
+		w.seed(Running(fmt.Sprint("web-", i), day))
+	}
+	w.sweep(0, "--rate", "2").counts(counts{"deleted": 8})
+	// The longer the gap, the likelier a stale eviction, which spends the budget.
+	if first := slices.IndexFunc(w.removals(), func(r request) bool { return r.Method == http.MethodPost }); first > 4 {
+		t.Errorf("the first eviction is request %d", first+1)
+	}
+	w.expectRate(2)
 }
 
 func controlledWorld(t *testing.T) *world {

@@ -119,7 +119,7 @@ func TestAPodThatChangesAfterTheScanSurvives(t *testing.T) {
 func TestOldestGoFirstUpToTheCap(t *testing.T) {
 	w := newWorld(t)
 	w.seed(Succeeded("a-young", 2*hour), Succeeded("b-oldest", 9*day), Failed("c-third", day), Succeeded("d-second", 3*day))
-	w.env = []string{"PODSWEEP_MAX_DELETES=3", "PODSWEEP_PAGE_SIZE=1", "PODSWEEP_CONCURRENCY=1"}
+	w.env = []string{"PODSWEEP_MAX_DELETES=3", "PODSWEEP_PAGE_SIZE=1", "PODSWEEP_RATE=1"}
 	w.podsweep(0, "plan").says("deferred", "over the cap of 3")
 	w.sweep(0).reports(outcomes{"b-oldest": "deleted", "d-second": "deleted", "c-third": "deleted", "a-young": "deferred"}).
 		says(`"deferredBecause":"over the cap of 3"`)
@@ -151,7 +151,8 @@ func TestAbortThreshold(t *testing.T) {
 func TestTimeRunningOutDuringRemovalsDefersTheRest(t *testing.T) {
 	w := newWorld(t)
 	w.seed(leaks(3)...)
-	w.sweep(0, "--rate", "0.01", "--timeout", "8s").counts(counts{"deleted": 1, "deferred": 2}).says("the time ran out")
+	w.sweep(0, "--rate", "0.01", "--timeout", "8s").says("the time ran out").
+		reports(outcomes{"leak-000": "deleted", "leak-001": "deferred", "leak-002": "deferred"})
 	w.expectRemovals(1)
 }
 
