@@ -77,11 +77,12 @@ func all(rules []*rule, holds func(*rule) bool) bool {
 // Ranks reports whether a verdict can depend on the other pods of a namespace.
 func (set *Set) Ranks() bool { return set.ranks }
 
-// OutsideOf returns the rules whose namespace condition fits none of these.
-func (set *Set) OutsideOf(namespaces []string) []string {
+// OutsideOf returns the rules that have a namespace condition, none of whose
+// globs reaches a namespace that is swept.
+func (set *Set) OutsideOf(reaches func(glob string) bool) []string {
 	var names []string
 	for _, r := range set.rules {
-		if r.namespaces != nil && !slices.ContainsFunc(namespaces, r.namespaces.match) {
+		if r.namespaces != nil && !slices.ContainsFunc(r.namespaces, reaches) {
 			names = append(names, r.name)
 		}
 	}

@@ -65,10 +65,12 @@ func (o Options) validate() error {
 }
 
 func (o Options) excludes(namespace string) bool {
-	return o.many() && slices.ContainsFunc(o.ExcludeNamespaces, func(pattern string) bool {
-		matched, _ := path.Match(pattern, namespace)
-		return matched
-	})
+	return o.many() && slices.ContainsFunc(o.ExcludeNamespaces, func(glob string) bool { return fits(glob, namespace) })
+}
+
+func fits(glob, name string) bool {
+	matched, _ := path.Match(glob, name)
+	return matched
 }
 
 func (o Options) log() *slog.Logger {

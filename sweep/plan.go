@@ -89,6 +89,7 @@ func (p *planner) results(ctx context.Context) []*Result {
 	if namespaces, err := p.lists(ctx); err != nil {
 		p.errs = append(p.errs, err)
 	} else {
+		p.warnOfIdleRules(namespaces)
 		p.scanAll(ctx, namespaces)
 	}
 	var leftOut []LeftOut
@@ -144,9 +145,6 @@ func (p *planner) scanAll(ctx context.Context, namespaces []string) {
 			return
 		}
 		p.leaveOut(namespaces[i:i+1], "cannot list its pods: "+describe(err))
-	}
-	if !slices.Contains(namespaces, "") || len(p.opts.Namespaces) > 0 {
-		p.warnOfIdleRules(slices.Concat(namespaces, p.opts.Namespaces))
 	}
 }
 
@@ -208,8 +206,19 @@ func (p *planner) countPod(pod *corev1.Pod, following int) {
 }
 
 func (p *planner) warnOfIdleRules(namespaces []string) {
-	swept := slices.DeleteFunc(namespaces, func(namespace string) bool { return namespace == "" || p.opts.excludes(namespace) })
-	for _, name := range p.sets[0].OutsideOf(swept) {
+	if len(p.opts.Namespaces) > 0 {
+		namespaces = p.opts.Namespaces
+	}
+	reaches := func(glob string) bool {
+		return slices.ContainsFunc(namespaces, func(namespace string) bool {
+			if namespace == "" {
+				// The names are not known, but kube-system or kube-* is plainly excluded.
+				return !p.opts.excludes(glob)
+			}
+			return fits(glob, namespace) && !p.opts.excludes(namespace)
+		})
+	}
+	for _, name := range p.sets[0].OutsideOf(reaches) {
 		p.opts.log().Warn("the rule's namespace fits none of those being swept; it only filters them, so choose others with --namespace", "rule", name)
 	}
 }

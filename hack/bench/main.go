@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 7, "times to run each contender")
+	rounds = flag.Int("rounds", 7, "times to run each contender; the scale suite runs at most 3")
 	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; drain, which removes all of -pods, is one more")
 	most   = flag.Int("pods", 150_000, "pods in the scale and drain suites")
 )

@@ -40,7 +40,7 @@ func (b *bench) scale() error {
 			return err
 		}
 		samples := map[string][]sample{}
-		for range *rounds {
+		for range min(*rounds, 3) {
 			for namespace := range sizes {
 				s, err := b.sample(0, append(b.unlimited("run", namespace), "--dry-run", "-o", "json")...)
 				if err != nil {
