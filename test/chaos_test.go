@@ -48,14 +48,14 @@ func randomFaults(random *rand.Rand) fault {
 		time.Sleep(300 * time.Millisecond)
 		forward(out)
 	}
-	faults := []fault{answer(429, ""), answer(429, "1"), answer(500, ""), answer(503, ""), loseReply, halfReply, slow, withClock(-3 * hour)}
+	faults := []fault{answer(429, ""), answer(429, "1"), answer(500, ""), answer(503, ""), loseReply, slow, withClock(-3 * hour), halfReply}
 	var mu sync.Mutex
 	return func(out http.ResponseWriter, r request, forward func(http.ResponseWriter)) {
 		mu.Lock()
 		i := random.IntN(8 * len(faults))
 		mu.Unlock()
-		// halfReply turns any answer into a 200, which would be a lie about a delete.
-		if i >= len(faults) || i == 5 && r.IsRemoval() {
+		// The last fault turns any answer into a 200, which would be a lie about a delete.
+		if i >= len(faults) || i == len(faults)-1 && r.IsRemoval() {
 			forward(out)
 		} else {
 			faults[i](out, r, forward)

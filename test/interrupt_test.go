@@ -67,7 +67,7 @@ func TestAfterSIGKILLTheNextRunFinishes(t *testing.T) {
 	w.expectNextRunFinishes()
 }
 
-func TestTwoSweepsAtOnceRemoveEachPodOnce(t *testing.T) {
+func TestTwoSweepsAtOnceBothSucceed(t *testing.T) {
 	w := faultyWorld(t, 60)
 	// Neither may remove anything until both have a whole plan.
 	bothPlanned := make(chan struct{})
@@ -107,7 +107,7 @@ func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
 func TestAServerThatIsNotThereFailsTheRun(t *testing.T) {
 	w := faultyWorld(t, 1)
 	w.proxy.Close()
-	w.sweep(1, "--timeout", time.Minute.String()).reports(outcomes{}).says("connection refused")
+	w.sweep(1, "--timeout", "1m").reports(outcomes{}).says("connection refused")
 }
 
 func TestAServerThatGoesAwayForGoodEndsTheRun(t *testing.T) {

@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
@@ -89,14 +90,15 @@ func (w *world) remove(name string) error {
 }
 
 func TestAPodThatChangesAfterTheScanSurvives(t *testing.T) {
-	for name, rule := range map[string]string{
-		"delete": "phase: Pending", "evict": "phase: Running", "force": "phase: Running, action: force",
-	} {
-		t.Run(name, func(t *testing.T) {
+	for _, test := range []struct {
+		action string
+		phase  corev1.PodPhase
+	}{{"delete", "Failed"}, {"delete", "Running"}, {"force", "Running"}} {
+		action, phase := test.action, test.phase
+		t.Run(action+" "+string(phase), func(t *testing.T) {
 			w := newWorld(t)
 			w.allow("create pods/eviction")
-			w.rules("rules: [{name: r, olderThan: 1h, " + rule + "}]")
-			phase := corev1.PodPhase(rule[len("phase: "):][:len("Running")])
+			w.rules(fmt.Sprintf("rules: [{name: r, olderThan: 1h, action: %s, phase: %s}]", action, phase))
 			w.seed(Running("relabelled", day).InPhase(phase), Running("replaced", day).InPhase(phase), Running("vanished", day).InPhase(phase))
 			w.beforeRemoving(func() {
 				if w.pin("relabelled") != nil || w.remove("replaced") != nil || w.remove("vanished") != nil {

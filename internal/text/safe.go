@@ -67,10 +67,11 @@ func WithoutPasswords(s string) string {
 
 // Lines returns each error of a joined one as a line that is fit to show.
 func Lines(err error) []string {
-	joined, ok := err.(interface{ Unwrap() []error })
 	if err == nil {
 		return nil
-	} else if !ok {
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
 		return []string{Safe(WithoutPasswords(err.Error()))}
 	}
 	var lines []string
