@@ -76,9 +76,14 @@ func (s *session) checkFixtures(ctx context.Context, paths []string, at time.Tim
 }
 
 func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]report.Fixture, error) {
+	// A mistyped field makes "keep" pass for the wrong reason. It is no error,
+	// because the pod may come from a newer cluster.
+	warn := func(pod, field string) {
+		s.log.Warn("a fixture has a field that is not known there, and is judged without it; check its spelling and indentation", "file", file, "pod", pod, "field", field)
+	}
 	var fixtures []report.Fixture
 	pods := func(yield func(*corev1.Pod, error) bool) {
-		for pod, err := range s.readDump(file) {
+		for pod, err := range s.readDump(file, warn) {
 			if err == nil {
 				var fixture report.Fixture
 				fixture, err = fixtureOf(file, pod)

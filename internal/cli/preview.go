@@ -48,7 +48,7 @@ func (p *preview) open(s *session) (source sweep.Source, opts sweep.Options, err
 		// Whoever made the dump has chosen the namespaces.
 		opts.AllNamespaces, opts.ExcludeNamespaces = true, nil
 	}
-	return sweep.Offline(s.warnOfMissingFields(s.readDump(string(p.from)))), opts, nil
+	return sweep.Offline(s.warnOfMissingFields(s.readDump(string(p.from), nil))), opts, nil
 }
 
 // A dumpError is bad input, as against a failure of the command.
@@ -56,7 +56,7 @@ type dumpError struct{ error }
 
 func isBadDump(err error) bool { return errors.As(err, new(dumpError)) }
 
-func (s *session) readDump(path string) iter.Seq2[*corev1.Pod, error] {
+func (s *session) readDump(path string, onUnknownField func(pod, field string)) iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
 		name, input, err := s.openInput(path)
 		if err != nil {
@@ -65,6 +65,7 @@ func (s *session) readDump(path string) iter.Seq2[*corev1.Pod, error] {
 		}
 		defer input.Close()
 		reader := dump.NewReader(name, input)
+		reader.OnUnknownField = onUnknownField
 		for pod, err := range reader.Pods() {
 			if err != nil {
 				err = dumpError{err}

@@ -45,6 +45,9 @@ func (e *Error) Unwrap() error { return e.err }
 type Reader struct {
 	// Others counts the objects that were not pods, and were passed over.
 	Others int
+	// OnUnknownField, if set, hears of the first such field in each pod. It
+	// costs a second decoding.
+	OnUnknownField func(pod, field string)
 
 	name  string
 	input io.Reader
@@ -138,8 +141,20 @@ func (r *Reader) object(data []byte) error {
 		return fmt.Errorf("pod %s of namespace %s is there twice; remove one, or rename it", text.Quote(pod.Name), text.Quote(pod.Namespace))
 	}
 	r.seen[key] = struct{}{}
+	if r.OnUnknownField != nil {
+		r.checkFields(pod.Name, data)
+	}
 	if !r.yield(pod, nil) {
 		return errStop
 	}
 	return nil
+}
+
+func (r *Reader) checkFields(name string, data []byte) {
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	// All else about the pod has been decoded without error.
+	if err := strict.Decode(&corev1.Pod{}); err != nil {
+		r.OnUnknownField(name, strings.Trim(strings.TrimPrefix(err.Error(), "json: unknown field "), `"`))
+	}
 }
