@@ -18,9 +18,9 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 7, "times to run each contender; the scale suite runs at most 3")
-	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; drain, which removes all of -pods, is one more")
-	most   = flag.Int("pods", 150_000, "pods in the scale and drain suites")
+	rounds = flag.Int("rounds", 7, "times to run each contender; scale and pages run at most 3")
+	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; there are also pages and drain")
+	most   = flag.Int("pods", 150_000, "pods in the scale, pages and drain suites")
 )
 
 // A bench is a cluster of one suite's own, and the programs to run on it.
@@ -60,6 +60,7 @@ func run(ctx context.Context) error {
 		"race-10k":  func() error { return b.race(10_000) },
 		"race-100k": func() error { return b.race(100_000) },
 		"scale":     b.scale,
+		"pages":     b.pages,
 		"drain":     b.drain,
 	}
 	for name := range strings.SplitSeq(*suites, ",") {

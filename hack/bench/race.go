@@ -15,8 +15,8 @@ const (
 	finishedRules = "rules: [{name: finished, phase: Succeeded, olderThan: 1h}]"
 )
 
-func (b *bench) unlimited(command, namespace string) []string {
-	return []string{b.podsweep, command, "-f", "rules.yaml", "-n", namespace, "--rate", "unlimited", "--max-deletes", "unlimited", "--timeout", "1h"}
+func (b *bench) unlimited(namespace string) []string {
+	return []string{b.podsweep, "run", "-f", "rules.yaml", "-n", namespace, "--rate", "unlimited", "--max-deletes", "unlimited", "--timeout", "1h"}
 }
 
 // race has each contender remove 2,000 finished pods from among running ones.
@@ -30,7 +30,7 @@ func (b *bench) race(total int) error {
 	}
 	names := []string{"podsweep", "floor", "kubectl"}
 	commands := [][]string{
-		b.unlimited("run", namespace),
+		b.unlimited(namespace),
 		{b.floor, namespace},
 		{b.cluster.Kubectl, "delete", "pods", "-n", namespace, "--field-selector=status.phase=Succeeded", "--wait=false"},
 	}

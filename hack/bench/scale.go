@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"strings"
+	"slices"
 
 	"podsweep/internal/testpod"
 )
@@ -18,13 +18,14 @@ func hundredRules() string {
 	return rules
 }
 
+func (b *bench) seedFinished(namespace string, count int) error {
+	return errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, pods(namespace, count, testpod.Succeeded, every)))
+}
+
 // scale compares dry runs over many finished pods and over a tenth of them.
 func (b *bench) scale() error {
-	sizes := map[string]int{"tenth": *most / 10, "whole": *most}
-	for namespace, count := range sizes {
-		if err := errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, pods(namespace, count, testpod.Succeeded, every))); err != nil {
-			return err
-		}
+	if err := errors.Join(b.seedFinished("tenth", *most/10), b.seedFinished("whole", *most)); err != nil {
+		return err
 	}
 	fmt.Printf("\n| %d finished pods | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", *most, columns)
 	for _, c := range []struct{ name, rules string }{
@@ -39,18 +40,60 @@ func (b *bench) scale() error {
 		if err := b.write("rules.yaml", c.rules); err != nil {
 			return err
 		}
-		samples := map[string][]sample{}
+		var samples []sample
+		var growths []float64
 		for range min(*rounds, 3) {
-			for namespace := range sizes {
-				s, err := b.sample(0, append(b.unlimited("run", namespace), "--dry-run", "-o", "json")...)
-				if err != nil {
-					return err
-				}
-				log.Printf("%s, %s: %.2f s", c.name, namespace, s.wall)
-				samples[namespace] = append(samples[namespace], s)
+			whole, growth, err := b.scaleRound()
+			if err != nil {
+				return err
 			}
+			log.Printf("%s: %.2f s, %.1f times the CPU", c.name, whole.wall, growth)
+			samples, growths = append(samples, whole), append(growths, growth)
 		}
-		fmt.Printf("| %s | %s %s |\n", c.name, cells(samples["whole"]), spread(ratios(samples["whole"], samples["tenth"], cpu), 1))
+		fmt.Printf("| %s | %s %s |\n", c.name, cells(samples), spread(growths, 1))
+	}
+	return nil
+}
+
+// scaleRound sweeps all the pods once, amid ten sweeps of a tenth, and divides
+// its CPU time by their mean. One short run is too noisy to divide by.
+func (b *bench) scaleRound() (whole sample, growth float64, err error) {
+	fiveTenths := slices.Repeat([]string{"tenth"}, 5)
+	var tenthsCPU float64
+	for _, namespace := range slices.Concat(fiveTenths, []string{"whole"}, fiveTenths) {
+		s, err := b.sample(0, append(b.unlimited(namespace), "--dry-run", "-o", "json")...)
+		if err != nil {
+			return s, 0, err
+		}
+		if namespace == "whole" {
+			whole = s
+		} else {
+			tenthsCPU += s.cpu
+		}
+	}
+	return whole, whole.cpu / (tenthsCPU / 10), nil
+}
+
+// pages compares page sizes with the default, in dry runs where every pod matches.
+func (b *bench) pages() error {
+	const namespace, usual = "pages", "500"
+	if err := errors.Join(b.write("rules.yaml", finishedRules), b.seedFinished(namespace, *most)); err != nil {
+		return err
+	}
+	sizes, samples := []string{"100", usual, "2000"}, map[string][]sample{}
+	for round := range min(*rounds, 3) {
+		for turn := range sizes {
+			size := sizes[(round+turn)%len(sizes)]
+			s, err := b.sample(0, append(b.unlimited(namespace), "--dry-run", "--page-size", size)...)
+			if err != nil {
+				return err
+			}
+			samples[size] = append(samples[size], s)
+		}
+	}
+	fmt.Printf("\n| Page size | %s Wall / that of %s |\n| --- | --- | --- | --- | --- | --- |\n", columns, usual)
+	for _, size := range sizes {
+		fmt.Printf("| %s | %s %s |\n", size, cells(samples[size]), spread(ratios(samples[size], samples[usual], wall), 2))
 	}
 	return nil
 }
@@ -58,47 +101,10 @@ func (b *bench) scale() error {
 // drain really removes all the pods, once.
 func (b *bench) drain() error {
 	const namespace = "drain"
-	err := errors.Join(b.write("rules.yaml", finishedRules), b.cluster.CreateNamespace(b.ctx, namespace, nil),
-		b.cluster.Seed(b.ctx, pods(namespace, *most, testpod.Succeeded, every)))
-	if err != nil {
+	if err := errors.Join(b.write("rules.yaml", finishedRules), b.seedFinished(namespace, *most)); err != nil {
 		return err
 	}
-	s, err := b.sample(0, append(b.unlimited("run", namespace), "-o", "json")...)
+	s, err := b.sample(0, append(b.unlimited(namespace), "-o", "json")...)
 	fmt.Printf("\n| | %s\n| --- | --- | --- | --- | --- |\n| %d pods removed | %s\n", columns, *most, cells([]sample{s}))
 	return errors.Join(err, b.expectNoneFinished(namespace))
-}
-
-// input measures an idle run, and the refusal of input past each limit.
-func (b *bench) input() error {
-	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
-	for i := range 20 {
-		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
-	}
-	fmt.Printf("\n| Input | %s\n| --- | --- | --- | --- | --- |\n", columns)
-	for _, c := range []struct {
-		name, args, content string
-		status              int
-	}{
-		{"nothing to do", "run -f input", "presets: [awx, airflow, argo]", 0},
-		{"rules of 200 MiB", "check -f input", strings.Repeat("#", 200<<20), 2},
-		{"1 MiB of tiny values", "check -f input", "rules: [" + strings.Repeat("a,", 500_000) + "]", 2},
-		{"the most values that are parsed", "check -f input", "rules: {" + strings.Repeat("a,", 99_000) + "}", 2},
-		{"runaway aliases", "check -f input", aliases, 2},
-		{"a JSON pod of 200 MiB", "plan --presets awx --from input", `{"items": [{"kind": "` + strings.Repeat("x", 200<<20), 2},
-		{"a YAML pod of 200 MiB", "plan --presets awx --from input", "spec:\n" + strings.Repeat("- x\n", 50<<20), 2},
-	} {
-		if err := b.write("input", c.content); err != nil {
-			return err
-		}
-		var samples []sample
-		for range *rounds {
-			s, err := b.sample(c.status, append([]string{b.podsweep}, strings.Fields(c.args)...)...)
-			if err != nil {
-				return err
-			}
-			samples = append(samples, s)
-		}
-		fmt.Printf("| %s | %s\n", c.name, cells(samples))
-	}
-	return nil
 }

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// input measures an idle run, and the refusal of input past each limit.
+func (b *bench) input() error {
+	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := range 20 {
+		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
+	}
+	fmt.Printf("\n| Input | %s\n| --- | --- | --- | --- | --- |\n", columns)
+	for _, c := range []struct {
+		name, args, content string
+		status              int
+	}{
+		{"nothing to do", "run -f input", "presets: [awx, airflow, argo]", 0},
+		{"rules of 200 MiB", "check -f input", strings.Repeat("#", 200<<20), 2},
+		{"1 MiB of tiny values", "check -f input", "rules: [" + strings.Repeat("a,", 500_000) + "]", 2},
+		{"the most values that are parsed", "check -f input", "rules: {" + strings.Repeat("a,", 99_000) + "}", 2},
+		{"runaway aliases", "check -f input", aliases, 2},
+		{"a JSON pod of 200 MiB", "plan --presets awx --from input", `{"items": [{"kind": "` + strings.Repeat("x", 200<<20), 2},
+		{"a YAML pod of 200 MiB", "plan --presets awx --from input", "spec:\n" + strings.Repeat("- x\n", 50<<20), 2},
+	} {
+		if err := b.write("input", c.content); err != nil {
+			return err
+		}
+		var samples []sample
+		for range *rounds {
+			s, err := b.sample(c.status, append([]string{b.podsweep}, strings.Fields(c.args)...)...)
+			if err != nil {
+				return err
+			}
+			samples = append(samples, s)
+		}
+		fmt.Printf("| %s | %s\n", c.name, cells(samples))
+	}
+	return nil
+}
