@@ -4,6 +4,7 @@ DIST ?= dist
 KUBERNETES_VERSIONS ?= 1.29.4 1.34.3
 FUZZTIME ?= 1m
 
+SHIPPED = LICENSE README.md rules.example.yaml rules/rules.schema.json docs manifests
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 # The end-to-end tests build the binary themselves, which Go's test cache cannot
 # see, and they spend most of their time waiting for servers.
@@ -50,11 +51,10 @@ dist:
 	mkdir -p '$(DIST)'
 	rm -f '$(DIST)'/podsweep_*.tar.gz
 	set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
-	cp -R LICENSE README.md rules.example.yaml docs manifests "$$stage"; \
+	tar -cf - $(SHIPPED) | tar -C "$$stage" -xf -; \
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o "$$stage/podsweep" .; \
-		tar -C "$$stage" -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz \
-			podsweep LICENSE README.md rules.example.yaml docs manifests; \
+		tar -C "$$stage" -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz podsweep $(SHIPPED); \
 	done
 	cd '$(DIST)' && $$(command -v sha256sum || echo shasum -a 256) podsweep_*.tar.gz > checksums.txt
