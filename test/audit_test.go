@@ -135,9 +135,7 @@ func TestEventsSayWhoDeletedThePod(t *testing.T) {
 	w := newWorld(t)
 	w.seed(leaks(40)...)
 	w.sweep(0, "--events", "--max-deletes", "20", "--concurrency", "1").counts(counts{"deleted": 20, "deferred": 20}).says("create on events")
-	if n := len(w.requestsTo("/events")); n != 5 {
-		t.Errorf("%d forbidden events were tried", n)
-	}
+	w.expectRequests("/events", 5)
 	w.allow("create events")
 	w.sweep(0, "--events", "--dry-run")
 	w.sweep(0, "--events", "--max-deletes", "2")

@@ -39,6 +39,14 @@ func loseReply(_ http.ResponseWriter, _ request, forward func(http.ResponseWrite
 
 func hang(_ http.ResponseWriter, r request, _ func(http.ResponseWriter)) { <-r.Context().Done() }
 
+// holdUntil keeps a request from the server until released is closed.
+func holdUntil(released <-chan struct{}) fault {
+	return func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
+		<-released
+		forward(out)
+	}
+}
+
 // halfReply ends the body early, as if all were well.
 func halfReply(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
 	whole := httptest.NewRecorder()

@@ -66,7 +66,5 @@ func TestTheDemoLeavesTheUsersKubeconfigAlone(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
 	}
-	if n := len(w.requestsTo("")); n > 0 {
-		t.Errorf("%d requests went to the user's cluster", n)
-	}
+	w.expectRequests("", 0)
 }

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"net/http"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,10 +20,7 @@ func (w *world) awaitRemovals(count int) {
 func TestSIGTERMLeavesATrueReportAndMetrics(t *testing.T) {
 	w := faultyWorld(t, 40)
 	signalled := make(chan struct{})
-	w.inject(func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
-		<-signalled
-		forward(out)
-	}, 1, isForOldest)
+	w.inject(holdUntil(signalled), 1, isForOldest)
 	run := w.start("run", "-o", "json", "--rate", "2", "--pushgateway-url", gateway.URL)
 	w.awaitRemovals(3)
 	w.check(run.Process.Signal(syscall.SIGTERM))
@@ -71,10 +67,7 @@ func TestTwoSweepsAtOnceBothSucceed(t *testing.T) {
 	w := faultyWorld(t, 60)
 	// Neither may remove anything until both have a whole plan.
 	bothPlanned := make(chan struct{})
-	w.inject(func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
-		<-bothPlanned
-		forward(out)
-	}, always, request.IsRemoval)
+	w.inject(holdUntil(bothPlanned), always, request.IsRemoval)
 	args := []string{"run", "-o", "json", "--rate", "unlimited", "--concurrency", "4"}
 	first, second := w.start(args...), w.start(args...)
 	w.awaitRemovals(8)

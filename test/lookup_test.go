@@ -64,9 +64,7 @@ func TestOwners(t *testing.T) {
 		t.Errorf("%d warnings name the missing permission:\n%s", n, &run.stderr)
 	}
 	for path, want := range map[string]int{"/jobs/gone": 1, "/jobs/young": 0, "secrets": 0, "..": 0} {
-		if got := len(w.requestsTo(path)); got != want {
-			t.Errorf("%d requests for %s, want %d", got, path, want)
-		}
+		w.expectRequests(path, want)
 	}
 }
 

@@ -35,7 +35,7 @@ func monitoringQueries(w *world) map[string]string {
 	queries := map[string]string{}
 	for _, rule := range alerts.Groups[0].Rules {
 		queries[rule.Alert] = rule.Expr
-		if !strings.Contains(string(must(os.ReadFile("../docs/alerts.md"))), "## "+rule.Alert) {
+		if !strings.Contains(page("alerts.md"), "## "+rule.Alert) {
 			w.Errorf("docs/alerts.md does not cover %s", rule.Alert)
 		}
 	}

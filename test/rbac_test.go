@@ -103,7 +103,5 @@ func TestRBACFollowsTheSettings(t *testing.T) {
 		t.Errorf("for two namespaces: %v", roles)
 	}
 	w.podsweep(2, "rbac", "--owner-resource", "*").says("is not a resource")
-	if n := len(w.requestsTo("")); n > 0 {
-		t.Errorf("%d requests were sent", n)
-	}
+	w.expectRequests("", 0)
 }

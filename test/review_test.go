@@ -63,9 +63,7 @@ rules:
 		}
 	}
 	w.command(binary, "plan", "--from", "-").reading(w.kubectl("", "get", "pods", "-o", "json")).exits(0).says("--show-managed-fields")
-	if n := len(w.requestsTo("")); n > 0 {
-		t.Errorf("%d requests were sent", n)
-	}
+	w.expectRequests("", 0)
 }
 
 func TestAgainstComparesOnOneScanOfTheCluster(t *testing.T) {
@@ -78,9 +76,7 @@ func TestAgainstComparesOnOneScanOfTheCluster(t *testing.T) {
 			t.Errorf("%s was %+v", pod.Name, pod.Was)
 		}
 	}
-	if n := len(w.requestsTo("")); n != 1 {
-		t.Errorf("%d requests", n)
-	}
+	w.expectRequests("", 1)
 }
 
 func TestExplainOnACluster(t *testing.T) {

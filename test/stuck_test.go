@@ -98,9 +98,7 @@ func TestEvictionDoesNotSlipPastAdmission(t *testing.T) {
 	w.refuseDeleteOf("protected", "Invalid")
 	w.sweep(1).reports(outcomes{"protected": "failed", "free": "deleted"})
 	w.expectLeft("protected", "free~")
-	if n := len(w.requestsTo("/eviction")); n != 1 {
-		t.Errorf("%d evictions", n)
-	}
+	w.expectRequests("/eviction", 1)
 }
 
 func TestAnEvictionFollowsItsRehearsalClosely(t *testing.T) {
@@ -143,9 +141,8 @@ func TestADisruptionBudgetHolds(t *testing.T) {
 	w.sweep(0, "--concurrency", "1").says("disruption budget").
 		reports(outcomes{"web-1": "deleted", "web-2": "blocked", "web-3": "blocked", "twice-budgeted": "blocked"})
 	w.expectLeft("web-1~", "web-2", "web-3", "twice-budgeted")
-	if n := len(w.requestsTo("/eviction")); n != 4 {
-		t.Errorf("%d evictions for 4 pods: a refusal was retried", n)
-	}
+	// One for each pod: a refusal is not retried.
+	w.expectRequests("/eviction", 4)
 }
 
 func TestAJobCountsItsPodFirstAndDoesNotRunAgain(t *testing.T) {

@@ -262,9 +262,7 @@ func TestBadInputRemovesNothing(t *testing.T) {
 	} {
 		w.podsweep(2, append([]string{"run"}, strings.Fields(args)...)...).says(want)
 	}
-	if n := len(w.requestsTo("")); n > 0 {
-		t.Errorf("%d requests were sent", n)
-	}
+	w.expectRequests("", 0)
 	w.expectLeft("leak-000")
 }
 

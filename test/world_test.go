@@ -252,6 +252,14 @@ func (w *world) requestsTo(part string) []testcluster.Request {
 	return w.proxy.Requests(func(r testcluster.Request) bool { return strings.Contains(r.URL.Path, part) })
 }
 
+// expectRequests counts those whose path holds part; "" counts all.
+func (w *world) expectRequests(part string, count int) {
+	w.Helper()
+	if got := len(w.requestsTo(part)); got != count {
+		w.Errorf("%d requests with %q in their path, want %d", got, part, count)
+	}
+}
+
 // expectRate checks the promise for every span between two removal requests.
 func (w *world) expectRate(rate float64) {
 	w.Helper()
