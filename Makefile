@@ -51,10 +51,9 @@ dist:
 	mkdir -p '$(DIST)'
 	rm -f '$(DIST)'/podsweep_*.tar.gz
 	set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
-	tar -cf - $(SHIPPED) | tar -C "$$stage" -xf -; \
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o "$$stage/podsweep" .; \
-		tar -C "$$stage" -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz podsweep $(SHIPPED); \
+		tar -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz -C "$$stage" podsweep -C '$(CURDIR)' $(SHIPPED); \
 	done
 	cd '$(DIST)' && $$(command -v sha256sum || echo shasum -a 256) podsweep_*.tar.gz > checksums.txt
