@@ -1,15 +1,18 @@
 package test
 
 import (
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"podsweep/internal/testcluster"
+	"podsweep/internal/testpod"
 )
 
 func (w *world) awaitRemovals(count int) {
@@ -54,13 +57,57 @@ func TestSIGTERMDoesNotWaitForAnAnswerThatNeverComes(t *testing.T) {
 	run.exits(1).reports(outcomes{"leak-000": "failed"}).says("no answer yet", "may have removed it")
 }
 
+// halfDelete leaves a pod as the server does when a delete is cut off between
+// its two writes: marked, with no grace period, and not dropped. A real cut
+// lands there only by chance.
+func (w *world) halfDelete(name string) {
+	pod := testpod.Pod{Pod: w.pod(name)}
+	pod.APIVersion, pod.Kind, pod.ResourceVersion = "v1", "Pod", ""
+	pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = new(metav1.Now()), new(int64)
+	w.seed(pod)
+}
+
+// dropHalfDeleted does the kubelet's part for the leaks whose delete was cut off.
+func (w *world) dropHalfDeleted() {
+	for _, name := range w.left(w.namespace) {
+		if name, marked := strings.CutSuffix(name, "~"); marked && strings.HasPrefix(name, "leak-") {
+			w.check(w.remove(name))
+		}
+	}
+}
+
 func TestAfterSIGKILLTheNextRunFinishes(t *testing.T) {
 	w := faultyWorld(t, 40)
+	w.inject(hang, 1, isForOldest)
 	run := w.start("run", "--rate", "2")
 	w.awaitRemovals(3)
+	w.halfDelete("leak-000")
 	w.check(run.Process.Kill())
 	run.exits(-1)
-	w.expectNextRunFinishes()
+
+	w.sweep(0, "--rate", "unlimited")
+	w.dropHalfDeleted()
+	w.expectLeft("running", "just-ended", "pinned")
+}
+
+func TestADeleteThatIsCutOffHalfwayStaysInSight(t *testing.T) {
+	w := faultyWorld(t, 2)
+	w.inject(func(http.ResponseWriter, request, func(http.ResponseWriter)) {
+		w.halfDelete("leak-000")
+		panic(http.ErrAbortHandler)
+	}, 1, isForOldest)
+	w.sweep(0, "--max-deletes", "1").reports(outcomes{"leak-000": "changed", "leak-001": "deferred"}).says("may have removed it")
+	w.sweep(0).reports(outcomes{"leak-001": "deleted"})
+	w.expectLeft("leak-000~", "running", "just-ended", "pinned")
+
+	later := []string{"plan", "-o", "json", "--at", "+61m"}
+	w.podsweep(0, later...).reports(outcomes{"leak-000": "kept", "just-ended": "would-delete"}).says("already terminating")
+	w.rules("presets: [stuck-terminating]")
+	w.podsweep(0, later...).reports(outcomes{"leak-000": "reported"})
+
+	w.rules("rules: [{name: half-deleted, action: force, phase: [Succeeded, Failed], terminating: true, olderThan: 0s}]")
+	w.sweep(0).reports(outcomes{"leak-000": "deleted"})
+	w.expectLeft("running", "just-ended", "pinned")
 }
 
 func TestTwoSweepsAtOnceBothSucceed(t *testing.T) {
@@ -94,6 +141,7 @@ func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
 	w.eventually("the first removals", func() bool { return len(w.left(w.namespace)) < 22 })
 	w.check(cluster.RestartAPIServer())
 	w.expectTrue(run.exits(0))
+	w.dropHalfDeleted()
 	w.expectLeft("running", "just-ended", "pinned")
 }
 
