@@ -1,0 +1,131 @@
+package release
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"podsweep/rules"
+)
+
+var (
+	// A wrapped description may start a line with a flag too, but further right.
+	flagInHelp    = regexp.MustCompile(`(?m)^ {1,6}(?:(-\w), )?(--[a-z-]+)`)
+	defaultInHelp = regexp.MustCompile(`\(default:?"?([^")]+)"?\)`)
+)
+
+// Only the help shows a default. Spaces and line breaks in it do not count, and
+// the recorded file leaves out the defaults that are described in words.
+func TestFlags(t *testing.T) {
+	t.Parallel()
+	var today []string
+	for _, command := range []string{"run", "plan", "explain", "check", "rbac"} {
+		help, _ := run(t, 0, command, "--help")
+		descriptions := flagInHelp.Split(help, -1)[1:]
+		for i, match := range flagInHelp.FindAllStringSubmatch(help, -1) {
+			flag := command + " " + match[2]
+			today = append(today, flag)
+			if shorthand := match[1]; shorthand != "" {
+				today = append(today, flag+" shorthand "+shorthand)
+			}
+			if value := defaultInHelp.FindStringSubmatch(strings.Join(strings.Fields(descriptions[i]), "")); value != nil {
+				today = append(today, flag+" default "+value[1])
+			}
+		}
+	}
+	expectAll(t, "flags.txt", today)
+}
+
+// A bad value has to be refused, which shows that the variable is read.
+func TestVariablesAndTheirValues(t *testing.T) {
+	t.Parallel()
+	for _, setting := range []struct{ name, good, bad string }{
+		{"RULES", "rules.yaml", "absent.yaml"},
+		{"PRESETS", "awx,jobs", "absent"},
+		{"NAMESPACE", "a a,b", "A_"},
+		{"ALL_NAMESPACES", "true false", "maybe"},
+		{"NAMESPACE_SELECTOR", "team=a,!b", "=="},
+		{"EXCLUDE_NAMESPACES", "none a-*,b", "["},
+		{"DRY_RUN", "true false", "maybe"},
+		{"RATE", "0.5 unlimited", "0"},
+		{"MAX_DELETES", "1 unlimited", "-1"},
+		{"ABORT_ABOVE", "1 off", "-1"},
+		{"CONCURRENCY", "1 1000", "0"},
+		{"PAGE_SIZE", "1 100000", "0"},
+		{"TIMEOUT", "1h30m 1d", "soon"},
+		{"JITTER", "0s 500ms", "soon"},
+		{"PUSHGATEWAY_URL", "http://127.0.0.1:9091 https://user:password@127.0.0.1/path", "::"},
+		{"PUSHGATEWAY_JOB", "nightly", "\x01"},
+		// Any text is a path. TestARun shows that this one is read.
+		{"ARCHIVE_DIR", t.TempDir(), ""},
+		{"EVENTS", "true false", "maybe"},
+		{"OUTPUT", "table json none", "absent"},
+		{"LOG_LEVEL", "debug info warn error", "absent"},
+		{"LOG_FORMAT", "text json", "absent"},
+	} {
+		const somePreset = "PODSWEEP_PRESETS=awx"
+		variable, flag := "PODSWEEP_"+setting.name+"=", "--"+strings.ToLower(strings.ReplaceAll(setting.name, "_", "-"))+"="
+		for value := range strings.FieldsSeq(setting.good) {
+			run(t, 0, somePreset, variable+value, "check")
+			run(t, 0, somePreset, "check", flag+value)
+		}
+		if setting.bad != "" {
+			run(t, 2, somePreset, variable+setting.bad, "check")
+		}
+	}
+}
+
+func TestExitStatuses(t *testing.T) {
+	t.Parallel()
+	for line, status := range map[string]int{
+		"--version":             0,
+		"-v":                    0,
+		"-h":                    0,
+		"presets":               0,
+		"presets awx":           0,
+		"completion bash":       0,
+		"completion zsh":        0,
+		"completion fish":       0,
+		"completion powershell": 0,
+
+		"check -f rules.yaml -A --dry-run --events":                           0,
+		"PODSWEEP_SERVICE_HOST=127.0.0.1 check -f rules.yaml":                 0,
+		"PODSWEEP_RATE=0 check -f rules.yaml --rate 1":                        0,
+		"plan -f rules.yaml --from pods.yaml --at +2d":                        0,
+		"plan -f rules.yaml --from pods.yaml --at 2026-01-10T15:04:05Z":       0,
+		"plan -f rules.yaml --from pods.yaml --max-deletes 1":                 0,
+		"explain pod/old -f rules.yaml --from pods.yaml":                      0,
+		"explain ci/old -f rules.yaml --from pods.yaml":                       0,
+		"rbac -f rules.yaml -n ci --service-account ops:sweeper":              0,
+		"rbac -f rules.yaml -n ci --owner-resource workflows.argoproj.io":     0,
+		"rbac -f rules.yaml -n ci --cluster-owner-resource fleets.example.io": 0,
+
+		"plan -f rules.yaml --from pods.yaml --abort-above 1": 1,
+		"explain absent -f rules.yaml --from pods.yaml":       1,
+		"check -f rules.yaml --at 2025-01-01 pods.yaml":       1,
+
+		"absent":                                2,
+		"check":                                 2,
+		"check -f rules.yaml --absent":          2,
+		"check -f pods.yaml":                    2,
+		"PODSWEEP_DRYRUN=1 check -f rules.yaml": 2,
+		"PODSWEEP_DRY_RUN= check -f rules.yaml": 2,
+		"plan -f rules.yaml --from absent.json": 2,
+		"run -f absent.yaml":                    2,
+		"presets absent":                        2,
+	} {
+		run(t, status, strings.Fields(line)...)
+	}
+}
+
+// Overrides, dashboards and alerts refer to these names.
+func TestPresetAndRuleNames(t *testing.T) {
+	t.Parallel()
+	var today []string
+	for _, preset := range rules.PresetNames() {
+		for _, rule := range must(rules.Load(nil, []string{preset})).Names() {
+			today = append(today, preset+" "+rule)
+		}
+	}
+	expectAll(t, "presets.txt", today)
+}

@@ -1,0 +1,72 @@
+// Package release checks that what the release (commit 6e35f2e) offers still
+// works. Additions pass; a removal or a change fails.
+//
+// The files in testdata were recorded from the release. Never edit or record
+// them again to make a test pass. The exception is corrections.txtar, which
+// lists the verdicts that the release got wrong.
+//
+// The tests use only the built binary, the chart and the exported API, so that
+// they do not follow the code that they check.
+package release
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"podsweep/internal/testtool"
+)
+
+var (
+	buildDir string
+	binary   = sync.OnceValues(func() (string, error) { return testtool.Build("podsweep", buildDir) })
+)
+
+func TestMain(m *testing.M) {
+	buildDir = must(os.MkdirTemp("", "podsweep-release-"))
+	defer os.RemoveAll(buildDir)
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func testdata(name string) []byte { return must(os.ReadFile(filepath.Join("testdata", name))) }
+
+func unzipped(name string) io.Reader { return must(gzip.NewReader(bytes.NewReader(testdata(name)))) }
+
+// run runs the binary in testdata, and checks its exit status. As in a shell,
+// the words before the command that start with PODSWEEP_ are variables.
+func run(t *testing.T, status int, words ...string) (stdout, stderr string) {
+	t.Helper()
+	first := slices.IndexFunc(words, func(word string) bool { return !strings.HasPrefix(word, "PODSWEEP_") })
+	command := exec.CommandContext(t.Context(), must(binary()), words[first:]...)
+	var out, log strings.Builder
+	command.Dir, command.Stdout, command.Stderr = "testdata", &out, &log
+	command.Env = testtool.CleanEnvironment(buildDir, words[:first]...)
+	if err := command.Run(); command.ProcessState.ExitCode() != status {
+		t.Errorf("%q: the release exits with %d, but got %s (%v)\n%s%s", words, status, command.ProcessState, err, &out, &log)
+	}
+	return out.String(), log.String()
+}
+
+// expectAll fails for each line of a recorded file that today's lines lack.
+func expectAll(t *testing.T, file string, today []string) {
+	t.Helper()
+	for released := range strings.SplitSeq(strings.TrimSpace(string(testdata(file))), "\n") {
+		if !slices.Contains(today, released) {
+			t.Errorf("the release has %q (testdata/%s), and this build does not", released, file)
+		}
+	}
+}

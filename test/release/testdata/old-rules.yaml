@@ -1,0 +1,1 @@
+rules: [{name: older, phase: Succeeded, olderThan: 30d}]

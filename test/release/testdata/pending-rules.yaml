@@ -1,0 +1,1 @@
+rules: [{name: pending, phase: Pending, olderThan: 0s}]
