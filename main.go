@@ -14,6 +14,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"podsweep/internal/cli"
+	"podsweep/internal/terminal"
 )
 
 // version is set by the linker for a release.
@@ -21,7 +22,11 @@ var version string
 
 func main() {
 	limitMemory()
-	os.Exit(cli.Main(untilSignal(), os.Args, buildVersion()))
+	streams := cli.Streams{
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		OutScreen: terminal.Of(os.Stdout), ErrScreen: terminal.Of(os.Stderr),
+	}
+	os.Exit(cli.Main(untilSignal(), os.Args, streams, buildVersion()))
 }
 
 // untilSignal ends at the first SIGINT or SIGTERM, which leaves time to report.

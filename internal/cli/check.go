@@ -20,8 +20,8 @@ import (
 
 const expectAnnotation = "podsweep/expect"
 
-func checkCommand() *cobra.Command {
-	var at moment
+func checkCommand(streams Streams) *cobra.Command {
+	var at timeFlag
 	command := &cobra.Command{
 		Use:   "check [FIXTURE...]",
 		Short: "Validate the rules with no cluster, and test them on fixtures",
@@ -35,13 +35,13 @@ with podsweep/expect: delete or keep. Each file is judged by itself.`,
   # Test, at a fixed time so that the fixtures do not age
   podsweep check -f rules.yaml --at 2026-01-10 fixtures/`,
 		RunE: func(command *cobra.Command, fixtures []string) error {
-			s, err := newSession(command)
+			s, err := newSession(command, streams, interactive)
 			var result report.Check
 			if err == nil {
-				result.Rules = s.set.Names()
+				result.Rules = s.rules.Names()
 				result.Fixtures, err = s.checkFixtures(command.Context(), fixtures, at.Time)
 			}
-			if result.Err = err; err == nil || s.Output == "json" {
+			if result.Err = err; err == nil || s.format == "json" {
 				if err := s.print(result); err != nil {
 					return err
 				}
@@ -49,7 +49,7 @@ with podsweep/expect: delete or keep. Each file is judged by itself.`,
 			if err != nil {
 				return s.fail(exitUsage, err)
 			} else if result.Failures() > 0 {
-				return exit(exitFailed)
+				return exitFailed
 			}
 			return nil
 		},
@@ -94,7 +94,7 @@ func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]r
 			}
 		}
 	}
-	result := sweep.Plan(ctx, sweep.Offline(pods), s.set, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: at, Log: s.log})
+	result := sweep.Plan(ctx, sweep.Offline(pods), s.rules, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: at, Log: s.log})
 	if result.Err != nil {
 		return nil, result.Err
 	}

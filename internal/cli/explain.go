@@ -10,8 +10,8 @@ import (
 	"podsweep/sweep"
 )
 
-func explainCommand() *cobra.Command {
-	var flags preview
+func explainCommand(streams Streams) *cobra.Command {
+	var flags sourceFlags
 	command := &cobra.Command{
 		Use:   "explain POD",
 		Short: "Show how each rule and guard judges one pod, and when it becomes due",
@@ -28,11 +28,11 @@ func explainCommand() *cobra.Command {
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
-			s, err := newSession(command)
+			s, err := newSession(command, streams, interactive)
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
-			source, opts, err := flags.open(s)
+			source, opts, err := flags.open(s, s.settings.Scope)
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
@@ -46,7 +46,7 @@ func explainCommand() *cobra.Command {
 			ctx, cancel := s.withTimeout(command.Context())
 			defer cancel()
 			s.progress.Start("Scanning")
-			explanation, err := sweep.Explain(ctx, source, s.set, name, opts)
+			explanation, err := sweep.Explain(ctx, source, s.rules, name, opts)
 			if isBadDump(err) {
 				return s.fail(exitUsage, err)
 			} else if err != nil {

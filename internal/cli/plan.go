@@ -11,7 +11,7 @@ import (
 	"podsweep/sweep"
 )
 
-func planCommand() *cobra.Command {
+func planCommand(streams Streams) *cobra.Command {
 	var flags planFlags
 	command := &cobra.Command{
 		Use:   "plan",
@@ -27,7 +27,7 @@ func planCommand() *cobra.Command {
   podsweep plan -f rules.yaml --against old-rules.yaml --from pods.json`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			s, err := newSession(command)
+			s, err := newSession(command, streams, interactive)
 			start := time.Now()
 			var result *sweep.Result
 			if err == nil {
@@ -37,7 +37,7 @@ func planCommand() *cobra.Command {
 				result = &sweep.Result{Err: err}
 			}
 			r := report.Report{Result: result, Mode: "plan", Duration: time.Since(start), Compared: flags.against != ""}
-			return s.conclude(r, err != nil || isBadDump(result.Err))
+			return s.finish(r, err != nil || isBadDump(result.Err))
 		},
 	}
 	flags.addFlags(command.Flags())
@@ -46,14 +46,14 @@ func planCommand() *cobra.Command {
 }
 
 type planFlags struct {
-	preview
-	against path
+	sourceFlags
+	against pathFlag
 }
 
 // plan returns an error only for bad input.
 func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error) {
 	var old *rules.Set
-	source, opts, err := f.open(s)
+	source, opts, err := f.open(s, s.settings.Scope)
 	if err == nil && f.against != "" {
 		old, err = s.loadRules(string(f.against))
 	}
@@ -64,7 +64,7 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error)
 	defer cancel()
 	s.progress.Start("Scanning")
 	if old != nil {
-		return sweep.Compare(ctx, source, s.set, old, opts), nil
+		return sweep.Compare(ctx, source, s.rules, old, opts), nil
 	}
-	return sweep.Plan(ctx, source, s.set, opts), nil
+	return sweep.Plan(ctx, source, s.rules, opts), nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -10,11 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"podsweep/internal/report"
-	"podsweep/internal/terminal"
 	"podsweep/rules"
 )
 
-func presetsCommand() *cobra.Command {
+func presetsCommand(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "presets [NAME]",
 		Short: "List the presets, or print one as a rules file",
@@ -32,11 +30,11 @@ func presetsCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 {
-				return listPresets()
+				return listPresets(streams)
 			}
 			file, err := rules.Preset(args[0])
 			if err == nil {
-				_, err = os.Stdout.Write(file)
+				_, err = streams.Out.Write(file)
 			}
 			return err
 		},
@@ -46,7 +44,7 @@ func presetsCommand() *cobra.Command {
 	return command
 }
 
-func listPresets() error {
+func listPresets(streams Streams) error {
 	rows := [][]string{{"NAME", "PODS"}}
 	for _, name := range rules.PresetNames() {
 		file, err := rules.Preset(name)
@@ -56,5 +54,5 @@ func listPresets() error {
 		summary, _, _ := strings.Cut(string(file), "\n")
 		rows = append(rows, []string{name, strings.TrimPrefix(summary, "# ")})
 	}
-	return report.WriteColumns(os.Stdout, terminal.Of(os.Stdout), slices.Values(rows))
+	return report.WriteColumns(streams.Out, streams.OutScreen, slices.Values(rows))
 }

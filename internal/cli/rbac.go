@@ -25,7 +25,7 @@ type rbacFlags struct {
 	owners, clusterOwners []string
 }
 
-func rbacCommand() *cobra.Command {
+func rbacCommand(streams Streams) *cobra.Command {
 	var flags rbacFlags
 	command := &cobra.Command{
 		Use:   "rbac",
@@ -37,7 +37,7 @@ func rbacCommand() *cobra.Command {
   podsweep rbac -f rules.yaml -A --service-account podsweep:podsweep --owner-resource workflows.argoproj.io`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			s, err := newSession(command)
+			s, err := newSession(command, streams, interactive)
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
@@ -48,7 +48,7 @@ func rbacCommand() *cobra.Command {
 			if others := request.Needs.OtherOwners; others != nil && request.Owners == nil && request.ClusterOwners == nil {
 				s.log.Warn("the rules look up owners that are not built-in workloads; name their resources with --owner-resource", "kinds", strings.Join(others, ","))
 			}
-			if s.DryRun {
+			if s.settings.DryRun {
 				s.log.Warn("these permissions are for a dry run, and do not allow removals")
 			}
 			return s.print(manifests(rbac.Objects(request)))
@@ -61,30 +61,31 @@ func rbacCommand() *cobra.Command {
 }
 
 func (f *rbacFlags) request(s *session) (rbac.Request, error) {
-	home := metav1.NamespaceDefault
-	if len(s.Namespaces) > 0 {
-		home = s.Namespaces[0]
-	} else if _, namespace, err := s.Cluster(); err == nil {
-		home = namespace
-	} else if s.Kubeconfig != "" || s.Context != "" {
+	defaultNamespace := metav1.NamespaceDefault
+	if named := s.settings.Scope.Namespaces; len(named) > 0 {
+		defaultNamespace = named[0]
+	} else if _, namespace, err := s.settings.Cluster(); err == nil {
+		defaultNamespace = namespace
+	} else if s.settings.Kubeconfig != "" || s.settings.Context != "" {
 		return rbac.Request{}, err
 	}
-	if len(s.Namespaces) == 0 && !s.ManyNamespaces() {
-		s.Namespaces = []string{home}
-	}
-	account, accountErr := parseAccount(f.account, home)
+	account, accountErr := parseAccount(f.account, defaultNamespace)
 	owners, ownersErr := parseResources("--owner-resource", f.owners)
 	clusterOwners, clusterErr := parseResources("--cluster-owner-resource", f.clusterOwners)
-	request := rbac.Request{Needs: s.set.Needs(), Settings: s.Settings, Account: account, Owners: owners, ClusterOwners: clusterOwners}
+	request := rbac.Request{
+		Needs: s.rules.Needs(), Scope: s.settings.Scope.WithDefault(defaultNamespace),
+		DryRun: s.settings.DryRun, Archive: s.settings.ArchiveDir != "", Events: s.settings.Events,
+		Account: account, Owners: owners, ClusterOwners: clusterOwners,
+	}
 	return request, errors.Join(accountErr, ownersErr, clusterErr)
 }
 
-func parseAccount(value, home string) (types.NamespacedName, error) {
+func parseAccount(value, defaultNamespace string) (types.NamespacedName, error) {
 	namespace, name, qualified := strings.Cut(value, ":")
 	if !qualified {
 		namespace, name = "", value
 	}
-	namespace = cmp.Or(namespace, home)
+	namespace = cmp.Or(namespace, defaultNamespace)
 	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return types.NamespacedName{}, fmt.Errorf("--service-account: %s is not a ServiceAccount; write name or namespace:name", text.Quote(value))
 	}

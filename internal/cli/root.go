@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,23 +14,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"podsweep/internal/config"
+	"podsweep/internal/terminal"
 	"podsweep/internal/text"
 	"podsweep/rules"
 )
 
 // The exit statuses besides 0.
 const (
-	exitFailed = 1
-	exitUsage  = 2
+	exitFailed exitStatus = 1
+	exitUsage  exitStatus = 2
 )
 
-// An exit ends a command whose failure has been reported already.
-type exit int
+// An exitStatus ends a command whose failure has been reported already.
+type exitStatus int
 
-func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// Streams are a command's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+	// OutScreen and ErrScreen describe the terminals behind Out and Err, if any.
+	OutScreen, ErrScreen terminal.Screen
+}
 
 // Main runs a command line, and returns the exit status.
-func Main(ctx context.Context, args []string, version string) int {
+func Main(ctx context.Context, args []string, streams Streams, version string) int {
 	program, args := filepath.Base(args[0]), args[1:]
 	name := "podsweep"
 	if strings.HasPrefix(program, "kubectl") {
@@ -40,24 +49,24 @@ func Main(ctx context.Context, args []string, version string) int {
 	if strings.HasPrefix(program, "kubectl_complete-") {
 		args = slices.Insert(args, 0, cobra.ShellCompRequestCmd)
 	}
-	root := newRoot(name, version)
+	root := newRoot(name, version, streams)
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 
-	var status exit
+	var status exitStatus
 	if err == nil || errors.As(err, &status) {
 		return int(status)
 	}
 	for line := range strings.Lines(err.Error()) {
 		if line = strings.TrimSpace(line); line != "" {
-			fmt.Fprintln(os.Stderr, text.Safe(text.WithoutPasswords(line)))
+			fmt.Fprintln(streams.Err, text.Safe(text.WithoutPasswords(line)))
 		}
 	}
-	fmt.Fprintf(os.Stderr, "See %q.\n", command.CommandPath()+" --help")
-	return exitUsage
+	fmt.Fprintf(streams.Err, "See %q.\n", command.CommandPath()+" --help")
+	return int(exitUsage)
 }
 
-func newRoot(name, version string) *cobra.Command {
+func newRoot(name, version string, streams Streams) *cobra.Command {
 	root := &cobra.Command{
 		Use:     "podsweep",
 		Version: version,
@@ -76,10 +85,16 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
 	root.SetVersionTemplate("podsweep {{.Version}}\n")
 	cobra.EnableCommandSorting = false
 	config.AddFlags(root.PersistentFlags())
-	root.AddCommand(runCommand(), planCommand(), explainCommand(), checkCommand(), rbacCommand(), presetsCommand())
+	root.AddCommand(
+		runCommand(streams), planCommand(streams), explainCommand(streams),
+		checkCommand(streams), rbacCommand(streams), presetsCommand(streams),
+	)
 	for _, command := range append(root.Commands(), root) {
 		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"podsweep/internal/config"
 	"podsweep/internal/duration"
 	"podsweep/internal/metrics"
 	"podsweep/internal/report"
@@ -17,7 +18,7 @@ import (
 // pushTime leaves the report a share of the 20 s that follow the sweep.
 const pushTime = 18 * time.Second
 
-func runCommand() *cobra.Command {
+func runCommand(streams Streams) *cobra.Command {
 	return &cobra.Command{
 		Use:   "run",
 		Short: "Remove the pods that the rules match",
@@ -30,46 +31,43 @@ func runCommand() *cobra.Command {
   # Work off a backlog, and keep the logs
   podsweep run -f rules.yaml --rate 100 --max-deletes unlimited --archive-dir ./archive`,
 		Args: noArguments,
-		RunE: func(command *cobra.Command, _ []string) error { return run(command) },
+		RunE: func(command *cobra.Command, _ []string) error { return run(command, streams) },
 	}
 }
 
-func run(command *cobra.Command) error {
+func run(command *cobra.Command, streams Streams) error {
 	ctx := command.Context()
-	s, err := newSession(command)
+	s, err := newSession(command, streams, scheduled)
 	// Even with bad rules, the push needs to know the namespace.
-	cluster, connectErr := s.connect()
+	cluster, scope, connectErr := s.connect(s.settings.Scope)
 	if err == nil {
 		err = connectErr
 	}
-	if s.Output == "" && !s.screen.IsTerminal() {
-		s.Output = "none"
-	}
 	r := report.Report{Result: &sweep.Result{Err: err}, Mode: "run"}
-	if s.DryRun {
+	if s.settings.DryRun {
 		r.Mode = "dry-run"
 	}
 	if err == nil {
 		s.waitJitter(ctx)
 		start := time.Now()
-		r.Result = s.sweep(ctx, cluster)
+		r.Result = s.sweep(ctx, cluster, scope)
 		r.Duration = time.Since(start)
 	}
 	s.progress.Clear()
 
 	// A signal ends the sweep, and must not end the account of it.
 	ctx = context.WithoutCancel(ctx)
-	r.Err = errors.Join(r.Err, s.push(ctx, r))
+	r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
 	defer r.LogSummary(ctx, s.log)
-	return s.conclude(r, err != nil)
+	return s.finish(r, err != nil)
 }
 
 // waitJitter spreads the runs of a fleet that shares one schedule.
 func (s *session) waitJitter(ctx context.Context) {
-	if s.Jitter == 0 {
+	if s.settings.Jitter == 0 {
 		return
 	}
-	wait := rand.N(s.Jitter)
+	wait := rand.N(s.settings.Jitter)
 	s.log.Debug("waiting before the sweep", "jitter", wait.String())
 	s.progress.Start("Waiting " + duration.Age(wait))
 	select {
@@ -78,18 +76,18 @@ func (s *session) waitJitter(ctx context.Context) {
 	}
 }
 
-func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster) *sweep.Result {
+func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope config.Scope) *sweep.Result {
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
-	opts := s.options()
+	opts := s.options(scope)
 	s.progress.Start("Scanning")
-	result := sweep.Plan(ctx, cluster, s.set, opts)
+	result := sweep.Plan(ctx, cluster, s.rules, opts)
 	for _, pod := range result.Pods {
-		if s.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
+		if s.settings.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
 			report.LogPod(ctx, s.log, pod)
 		}
 	}
-	if s.DryRun {
+	if s.settings.DryRun {
 		return result
 	}
 
@@ -104,22 +102,22 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster) *sweep.Resu
 	return result
 }
 
-func (s *session) push(ctx context.Context, r report.Report) error {
-	if s.PushgatewayURL == nil || s.PushgatewayJob == "" {
+func (s *session) push(ctx context.Context, r report.Report, scope config.Scope) error {
+	if s.settings.PushgatewayURL == nil || s.settings.PushgatewayJob == "" {
 		return nil
 	}
-	if s.BadScope || len(s.Namespaces) == 0 && !s.ManyNamespaces() {
+	if s.settings.BadScope || !scope.IsSet() {
 		// A guess could overwrite the metrics of another sweeper.
 		return errors.New("no metrics were pushed, because the namespace is not known")
 	}
 	namespace := "_all"
-	if len(s.Namespaces) == 1 {
-		namespace = s.Namespaces[0]
+	if len(scope.Namespaces) == 1 {
+		namespace = scope.Namespaces[0]
 	}
 	ctx, cancel := context.WithTimeout(ctx, pushTime)
 	defer cancel()
-	return metrics.Push(ctx, s.PushgatewayURL, metrics.Run{
+	return metrics.Push(ctx, s.settings.PushgatewayURL, metrics.Run{
 		Result: r.Result, Duration: r.Duration, Version: s.version,
-		Job: s.PushgatewayJob, Namespace: namespace, Mode: r.Mode,
+		Job: s.settings.PushgatewayJob, Namespace: namespace, Mode: r.Mode,
 	})
 }

@@ -4,25 +4,25 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 )
 
-// A standardInput can be read for one purpose, and gives way to a signal.
+// A standardInput can be read for one purpose only, and a signal ends the read.
 type standardInput struct {
-	ctx     context.Context
-	claimed bool
-	pipe    *io.PipeReader
+	ctx      context.Context
+	source   io.Reader
+	reserved bool
+	pipe     *io.PipeReader
 }
 
-// claim reserves the input, if path asks for it.
-func (in *standardInput) claim(path string) error {
+// reserve fails the second time that a path asks for standard input.
+func (in *standardInput) reserve(path string) error {
 	if path != "-" {
 		return nil
 	}
-	if in.claimed {
-		return errors.New("standard input (-) can be read only once; give a file for the other")
+	if in.reserved {
+		return errors.New("standard input (-) can be read only once; give the other input as a file")
 	}
-	in.claimed = true
+	in.reserved = true
 	return nil
 }
 
@@ -33,7 +33,7 @@ func (in *standardInput) Read(p []byte) (int, error) {
 		in.pipe, writer = io.Pipe()
 		context.AfterFunc(in.ctx, func() { writer.CloseWithError(context.Cause(in.ctx)) })
 		go func() {
-			_, err := io.Copy(writer, os.Stdin)
+			_, err := io.Copy(writer, in.source)
 			writer.CloseWithError(err)
 		}()
 	}

@@ -19,7 +19,7 @@ import (
 const ownNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
 // Cluster finds the cluster as kubectl does, and the namespace of its context.
-func (s *Settings) Cluster() (config *rest.Config, namespace string, err error) {
+func (s Settings) Cluster() (config *rest.Config, namespace string, err error) {
 	search := clientcmd.NewDefaultClientConfigLoadingRules()
 	// Migration would write to the user's home.
 	search.ExplicitPath, search.MigrationRules = s.Kubeconfig, nil

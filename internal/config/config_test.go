@@ -13,7 +13,7 @@ import (
 )
 
 // load takes variables and flags in one line, as a shell does.
-func load(t *testing.T, line string) (*Settings, error) {
+func load(t *testing.T, line string) (Settings, error) {
 	t.Helper()
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	AddFlags(flags)
@@ -28,26 +28,39 @@ func load(t *testing.T, line string) (*Settings, error) {
 }
 
 func TestGoodSettings(t *testing.T) {
-	for line, holds := range map[string]func(*Settings) bool{
-		"": func(s *Settings) bool {
+	for line, holds := range map[string]func(Settings) bool{
+		"": func(s Settings) bool {
 			return s.Rate == 20 && s.MaxDeletes == 1000 && s.AbortAbove == 0 && s.Concurrency == 32 && s.PageSize == 500 &&
-				s.Timeout == 10*time.Minute && !s.DryRun && !s.ManyNamespaces() && slices.Equal(s.ExcludeNamespaces, []string{"kube-*"})
+				s.Timeout == 10*time.Minute && !s.DryRun && !s.Scope.Many() && slices.Equal(s.Scope.Exclude, []string{"kube-*"})
 		},
-		"PODSWEEP_RATE= PODSWEEP_EXCLUDE_NAMESPACES=":       func(s *Settings) bool { return s.Rate == 20 && len(s.ExcludeNamespaces) == 1 },
-		"NAMESPACE=other TIMEOUT=1s DRY_RUN=true":           func(s *Settings) bool { return s.Namespaces == nil && s.Timeout > time.Second && !s.DryRun },
-		"PODSWEEP_RATE=bad --rate 0.5":                      func(s *Settings) bool { return s.Rate == 0.5 },
-		"PODSWEEP_DRY_RUN=True --dry-run=false":             func(s *Settings) bool { return !s.DryRun },
-		"PODSWEEP_RATE=Unlimited --max-deletes unlimited":   func(s *Settings) bool { return math.IsInf(s.Rate, 1) && s.MaxDeletes == sweep.Unlimited },
-		"PODSWEEP_ALL_NAMESPACES=true -n a,b -n c -n a":     func(s *Settings) bool { return !s.ManyNamespaces() && len(s.Namespaces) == 3 },
-		"PODSWEEP_PORT=tcp://x:1 PODSWEEP_SERVICE_HOST=x":   func(s *Settings) bool { return s.Rate == 20 },
-		"PODSWEEP_ALL_NAMESPACES=true --namespace=":         func(s *Settings) bool { return !s.ManyNamespaces() },
-		"PODSWEEP_NAMESPACE=awx --namespace=":               func(s *Settings) bool { return slices.Equal(s.Namespaces, []string{"awx"}) },
-		"PODSWEEP_GATEWAY_PORT_9091_TCP_ADDR=x":             func(s *Settings) bool { return s.Rate == 20 },
-		"PODSWEEP_A_PORT=tcp://x:1 PODSWEEP_SERVICE_PORT_A": func(s *Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_RATE= PODSWEEP_EXCLUDE_NAMESPACES=":       func(s Settings) bool { return s.Rate == 20 && len(s.Scope.Exclude) == 1 },
+		"NAMESPACE=other TIMEOUT=1s DRY_RUN=true":           func(s Settings) bool { return s.Scope.Namespaces == nil && s.Timeout > time.Second && !s.DryRun },
+		"PODSWEEP_RATE=bad --rate 0.5":                      func(s Settings) bool { return s.Rate == 0.5 },
+		"PODSWEEP_DRY_RUN=True --dry-run=false":             func(s Settings) bool { return !s.DryRun },
+		"PODSWEEP_RATE=Unlimited --max-deletes unlimited":   func(s Settings) bool { return math.IsInf(s.Rate, 1) && s.MaxDeletes == sweep.Unlimited },
+		"PODSWEEP_ALL_NAMESPACES=true -n a,b -n c -n a":     func(s Settings) bool { return !s.Scope.Many() && len(s.Scope.Namespaces) == 3 },
+		"PODSWEEP_PORT=tcp://x:1 PODSWEEP_SERVICE_HOST=x":   func(s Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_ALL_NAMESPACES=true --namespace=":         func(s Settings) bool { return !s.Scope.Many() },
+		"PODSWEEP_NAMESPACE=awx --namespace=":               func(s Settings) bool { return slices.Equal(s.Scope.Namespaces, []string{"awx"}) },
+		"PODSWEEP_GATEWAY_PORT_9091_TCP_ADDR=x":             func(s Settings) bool { return s.Rate == 20 },
+		"PODSWEEP_A_PORT=tcp://x:1 PODSWEEP_SERVICE_PORT_A": func(s Settings) bool { return s.Rate == 20 },
 	} {
 		t.Run(line, func(t *testing.T) {
 			if s, err := load(t, line); err != nil || !holds(s) {
 				t.Errorf("got %+v, %v", s, err)
+			}
+		})
+	}
+}
+
+func TestOnlyAMistakeInTheNamespacesMakesTheScopeBad(t *testing.T) {
+	for line, want := range map[string]bool{
+		"-n UPPER": true, "--all-namespaces=maybe": true, "--namespace-selector a=b=c": true, "-A -n a": true,
+		"--rate 0": false, "--exclude-namespaces !": false, "PODSWEEP_DRY_RUN=": false,
+	} {
+		t.Run(line, func(t *testing.T) {
+			if s, err := load(t, line); err == nil || s.BadScope != want {
+				t.Errorf("got BadScope %t, %v", s.BadScope, err)
 			}
 		})
 	}

@@ -33,9 +33,8 @@ func (f *flagValue) Set(text string) error {
 	switch {
 	case f.given && f.kind == "list":
 		text = f.text + "," + text
-	case f.given && f.name == "RULES":
-		// Dropping the first file would drop its keep rules.
-		return errors.New("it can be given only once; put several files in a directory")
+	case f.given && f.refuseRepeat != "":
+		return errors.New("it can be given only once; " + f.refuseRepeat)
 	}
 	f.text, f.given = text, true
 	return nil
@@ -56,38 +55,37 @@ func AddFlags(flags *pflag.FlagSet) {
 // Load reads the variables and the flags that AddFlags defined. With an error
 // it still returns the settings that were good, so that the failure can be
 // logged, reported and pushed.
-func Load(flags *pflag.FlagSet) (*Settings, error) {
+func Load(flags *pflag.FlagSet) (Settings, error) {
 	var v variables
-	settings := &Settings{Kubeconfig: flags.Lookup("kubeconfig").Value.String(), Context: flags.Lookup("context").Value.String()}
-	all := table(&v, settings)
+	settings := Settings{Kubeconfig: flags.Lookup("kubeconfig").Value.String(), Context: flags.Lookup("context").Value.String()}
+	all := table(&v, &settings)
 	errs := append(unknownVariables(all), envconfig.Process("podsweep", &v))
 	for _, s := range all {
-		err := s.load(flags, settings)
-		errs = append(errs, err)
-		settings.BadScope = settings.BadScope || err != nil && slices.Contains(scopeSettings, s.name)
+		if err := s.load(flags); err != nil {
+			errs = append(errs, err)
+			settings.BadScope = settings.BadScope || s.selectsNamespaces
+		}
 	}
-	if err := settings.resolveScope(flags); err != nil {
+	var err error
+	if settings.Scope, err = settings.Scope.resolveConflict(flags); err != nil {
 		errs, settings.BadScope = append(errs, err), true
 	}
 	return settings, errors.Join(errs...)
 }
 
-var scopeSettings = []string{"NAMESPACE", "ALL_NAMESPACES", "NAMESPACE_SELECTOR"}
-
-// load takes an empty value for an unset one, except where a template that
-// came out blank would turn a careful run into a wider one.
-func (s setting) load(flags *pflag.FlagSet, settings *Settings) error {
+// load treats an empty value as an unset one, except where that could widen a run.
+func (s setting) load(flags *pflag.FlagSet) error {
 	value, origin := strings.TrimSpace(*s.variable), prefix+s.name
 	_, given := os.LookupEnv(origin)
-	mayBeEmpty := s.name != "DRY_RUN" && (s.name != "NAMESPACE_SELECTOR" || !settings.AllNamespaces)
+	refuseEmpty := s.refuseEmpty != nil && s.refuseEmpty()
 	if flag := flags.Lookup(s.flagName()); flag.Changed {
 		typed := strings.TrimSpace(flag.Value.String())
-		if typed != "" || s.name != "NAMESPACE" {
+		if typed != "" || !s.emptyFlagUsesVariable {
 			value, origin, given = typed, "--"+flag.Name, true
 		}
-		mayBeEmpty = mayBeEmpty && s.kind != "path"
+		refuseEmpty = refuseEmpty || s.kind == "path"
 	}
-	if given && value == "" && !mayBeEmpty {
+	if given && value == "" && refuseEmpty {
 		return fmt.Errorf("%s is empty; give it a value, or leave it out", origin)
 	}
 	if value = cmp.Or(value, s.defaultValue); value == "" {
@@ -99,21 +97,8 @@ func (s setting) load(flags *pflag.FlagSet, settings *Settings) error {
 	return nil
 }
 
-// resolveScope lets -n win over a variable that asks for many namespaces.
-func (s *Settings) resolveScope(flags *pflag.FlagSet) error {
-	if !s.ManyNamespaces() || len(s.Namespaces) == 0 && !flags.Changed("namespace") {
-		return nil
-	}
-	manyByFlag := flags.Changed("all-namespaces") && s.AllNamespaces || flags.Changed("namespace-selector") && s.NamespaceSelector != ""
-	if flags.Changed("namespace") && !manyByFlag {
-		s.AllNamespaces, s.NamespaceSelector = false, ""
-		return nil
-	}
-	return errors.New("NAMESPACE names what to sweep, and so does ALL_NAMESPACES or NAMESPACE_SELECTOR; set only one way, in variables and flags together")
-}
-
-// injected matches what Kubernetes sets for a Service named podsweep or podsweep-*.
-var injected = regexp.MustCompile(`^PODSWEEP_(PORT=|\w+_PORT=(tcp|udp|sctp)://|(\w+_)?(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)=)`)
+// serviceVariable matches what Kubernetes sets for a Service named podsweep or podsweep-*.
+var serviceVariable = regexp.MustCompile(`^PODSWEEP_(PORT=|\w+_PORT=(tcp|udp|sctp)://|(\w+_)?(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)=)`)
 
 // unknownVariables refuses what is not a setting: a mistyped DRY_RUN must not delete.
 func unknownVariables(all []setting) []error {
@@ -125,7 +110,7 @@ func unknownVariables(all []setting) []error {
 	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
 		name, _, _ := strings.Cut(entry, "=")
 		rest, ours := strings.CutPrefix(strings.ToUpper(name), prefix)
-		if !ours || injected.MatchString(entry) || slices.Contains(known, rest) && name == prefix+rest {
+		if !ours || serviceVariable.MatchString(entry) || slices.Contains(known, rest) && name == prefix+rest {
 			continue
 		}
 		fix := `unset it, or see "podsweep --help"`

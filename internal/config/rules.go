@@ -15,7 +15,7 @@ import (
 
 // LoadRules compiles the rules at path, with the presets of the settings. An
 // empty path means the default one, which need not exist if there are presets.
-func (s *Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*rules.Set, error) {
+func (s Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*rules.Set, error) {
 	if path == "" {
 		path = DefaultRules
 		// Lstat, because a broken link is a rules file that has gone missing.

@@ -13,17 +13,14 @@ import (
 // DefaultRules is read whenever it exists and no other path is given.
 const DefaultRules = "/etc/podsweep/rules.yaml"
 
-// Settings are checked values. Those that depend on the terminal or on the
-// cluster are empty until they are given.
+// Settings are checked values, and do not change after Load. Those whose default
+// depends on the terminal or on the cluster are empty unless they were given.
 type Settings struct {
 	Rules   string
 	Presets []string
 
-	Namespaces        []string
-	AllNamespaces     bool
-	NamespaceSelector string
-	ExcludeNamespaces []string
-	// BadScope is set if a mistake leaves open which namespaces are meant.
+	Scope Scope
+	// BadScope is set if a mistake makes it unclear which namespaces are meant.
 	BadScope bool
 
 	DryRun                bool
@@ -44,9 +41,6 @@ type Settings struct {
 
 	Kubeconfig, Context string
 }
-
-// ManyNamespaces reports whether the cluster decides which namespaces are swept.
-func (s *Settings) ManyNamespaces() bool { return s.AllNamespaces || s.NamespaceSelector != "" }
 
 // variables holds the PODSWEEP_ variables as text, so that a flag can replace
 // one before it is parsed. An envconfig:"NAME" tag would also read the bare NAME.
@@ -77,58 +71,120 @@ type variables struct {
 // A setting is one variable and its flag.
 type setting struct {
 	name, shorthand string
-	// kind is what the help calls the value; "bool" and "list" also shape the flag.
+	// kind is what the help calls the value. A "bool" flag needs no value, a
+	// "list" flag can be repeated, and a "path" flag must not be empty.
 	kind         string
 	defaultValue string
 	variable     *string
 	parse        func(string) error
 	help         string
+
+	// selectsNamespaces means that a bad value sets Settings.BadScope.
+	selectsNamespaces bool
+	// refuseEmpty, if set, says whether an empty value is an error instead of
+	// the default. It can read the settings of the rows above.
+	refuseEmpty func() bool
+	// emptyFlagUsesVariable keeps an empty flag from hiding the variable.
+	emptyFlagUsesVariable bool
+	// refuseRepeat, if set, is the fix to suggest when the flag is given twice.
+	// Without it the last value wins.
+	refuseRepeat string
 }
 
 func table(v *variables, s *Settings) []setting {
 	return []setting{
-		{"RULES", "f", "path", "", &v.Rules, into(&s.Rules, asText),
-			"rules file, directory of them, or - for standard input (default " + DefaultRules + ")"},
-		{"PRESETS", "", "list", "", &v.Presets, into(&s.Presets, asPresets),
-			"presets to add; with these no rules file is needed"},
-		{"NAMESPACE", "n", "list", "", &v.Namespace, into(&s.Namespaces, asNamespaces),
-			"namespaces to sweep (default the context's, or the pod's own)"},
-		{"ALL_NAMESPACES", "A", "bool", "false", &v.AllNamespaces, into(&s.AllNamespaces, asBool),
-			"sweep every namespace that is not excluded"},
-		{"NAMESPACE_SELECTOR", "", "selector", "", &v.NamespaceSelector, into(&s.NamespaceSelector, asSelector),
-			"sweep the namespaces with these labels that are not excluded"},
-		{"EXCLUDE_NAMESPACES", "", "list", "kube-*", &v.ExcludeNamespaces, into(&s.ExcludeNamespaces, asGlobs),
-			"globs that --all-namespaces and --namespace-selector leave out, or none"},
-		{"DRY_RUN", "", "bool", "false", &v.DryRun, into(&s.DryRun, asBool),
-			"remove nothing, but still log and push metrics"},
-		{"RATE", "", "number", "20", &v.Rate, into(&s.Rate, asRate),
-			"removal requests a second, or unlimited"},
-		{"MAX_DELETES", "", "count", "1000", &v.MaxDeletes, into(&s.MaxDeletes, asCap),
-			"most pods to remove in one run, or unlimited"},
-		{"ABORT_ABOVE", "", "count", "off", &v.AbortAbove, into(&s.AbortAbove, asThreshold),
-			"with more pods to remove than this, remove none and fail"},
-		{"CONCURRENCY", "", "count", "32", &v.Concurrency, into(&s.Concurrency, asCount(1000)),
-			"requests in flight at once"},
-		{"PAGE_SIZE", "", "count", "500", &v.PageSize, into(&s.PageSize, asCount(100_000)),
-			"pods in each page of a list"},
-		{"TIMEOUT", "", "duration", "10m", &v.Timeout, into(&s.Timeout, asTimeout),
-			"time for the sweep; report and push get 20s more"},
-		{"JITTER", "", "duration", "0s", &v.Jitter, into(&s.Jitter, duration.Parse),
-			"longest random wait before a run"},
-		{"PUSHGATEWAY_URL", "", "url", "", &v.PushgatewayURL, into(&s.PushgatewayURL, asURL),
-			"Pushgateway that receives a run's metrics"},
-		{"PUSHGATEWAY_JOB", "", "name", "podsweep", &v.PushgatewayJob, into(&s.PushgatewayJob, asJob),
-			"job label of the metrics"},
-		{"ARCHIVE_DIR", "", "path", "", &v.ArchiveDir, into(&s.ArchiveDir, asText),
-			"directory for each pod's manifest and logs, saved before its removal"},
-		{"EVENTS", "", "bool", "false", &v.Events, into(&s.Events, asBool),
-			"record an Event for each removal"},
-		{"OUTPUT", "o", "format", "", &v.Output, into(&s.Output, asOneOf("table", "json", "none")),
-			"table, json or none (default table; none for run off a terminal)"},
-		{"LOG_LEVEL", "", "level", "info", &v.LogLevel, into(&s.LogLevel, asLevel),
-			"debug, info, warn or error"},
-		{"LOG_FORMAT", "", "format", "", &v.LogFormat, into(&s.LogFormat, asOneOf("text", "json")),
-			"text or json (default text on a terminal, else json)"},
+		{
+			name: "RULES", shorthand: "f", kind: "path", variable: &v.Rules, parse: into(&s.Rules, asText),
+			help: "rules file, directory of rules files, or - for standard input (default " + DefaultRules + ")",
+			// Dropping the first file would drop its keep rules.
+			refuseRepeat: "put several files in a directory",
+		},
+		{
+			name: "PRESETS", kind: "list", variable: &v.Presets, parse: into(&s.Presets, asPresets),
+			help: "presets to add; with these no rules file is needed",
+		},
+		{
+			name: "NAMESPACE", shorthand: "n", kind: "list", variable: &v.Namespace, parse: into(&s.Scope.Namespaces, asNamespaces),
+			help:              "namespaces to sweep (default the context's, or the pod's own)",
+			selectsNamespaces: true, emptyFlagUsesVariable: true,
+		},
+		{
+			name: "ALL_NAMESPACES", shorthand: "A", kind: "bool", defaultValue: "false", variable: &v.AllNamespaces, parse: into(&s.Scope.All, asBool),
+			help:              "sweep every namespace that is not excluded",
+			selectsNamespaces: true,
+		},
+		{
+			name: "NAMESPACE_SELECTOR", kind: "selector", variable: &v.NamespaceSelector, parse: into(&s.Scope.Selector, asSelector),
+			help: "sweep the namespaces that have these labels and are not excluded",
+			// A template that renders no selector must not sweep every namespace.
+			selectsNamespaces: true, refuseEmpty: func() bool { return s.Scope.All },
+		},
+		{
+			name: "EXCLUDE_NAMESPACES", kind: "list", defaultValue: "kube-*", variable: &v.ExcludeNamespaces, parse: into(&s.Scope.Exclude, asGlobs),
+			help: "globs of namespaces that --all-namespaces and --namespace-selector skip, or none",
+		},
+		{
+			name: "DRY_RUN", kind: "bool", defaultValue: "false", variable: &v.DryRun, parse: into(&s.DryRun, asBool),
+			help: "remove nothing, but still log and push metrics",
+			// A template that renders no value must not turn a dry run into a real one.
+			refuseEmpty: func() bool { return true },
+		},
+		{
+			name: "RATE", kind: "number", defaultValue: "20", variable: &v.Rate, parse: into(&s.Rate, asRate),
+			help: "removal requests per second, or unlimited",
+		},
+		{
+			name: "MAX_DELETES", kind: "count", defaultValue: "1000", variable: &v.MaxDeletes, parse: into(&s.MaxDeletes, asCap),
+			help: "maximum number of pods to remove in one run, or unlimited",
+		},
+		{
+			name: "ABORT_ABOVE", kind: "count", defaultValue: "off", variable: &v.AbortAbove, parse: into(&s.AbortAbove, asThreshold),
+			help: "if there are more pods to remove than this, remove none and fail",
+		},
+		{
+			name: "CONCURRENCY", kind: "count", defaultValue: "32", variable: &v.Concurrency, parse: into(&s.Concurrency, asCount(1000)),
+			help: "maximum number of requests at the same time",
+		},
+		{
+			name: "PAGE_SIZE", kind: "count", defaultValue: "500", variable: &v.PageSize, parse: into(&s.PageSize, asCount(100_000)),
+			help: "pods in each page of a list",
+		},
+		{
+			name: "TIMEOUT", kind: "duration", defaultValue: "10m", variable: &v.Timeout, parse: into(&s.Timeout, asTimeout),
+			help: "time limit of the sweep; the report and the push get 20s more",
+		},
+		{
+			name: "JITTER", kind: "duration", defaultValue: "0s", variable: &v.Jitter, parse: into(&s.Jitter, duration.Parse),
+			help: "longest random wait before a run",
+		},
+		{
+			name: "PUSHGATEWAY_URL", kind: "url", variable: &v.PushgatewayURL, parse: into(&s.PushgatewayURL, asURL),
+			help: "Pushgateway that receives a run's metrics",
+		},
+		{
+			name: "PUSHGATEWAY_JOB", kind: "name", defaultValue: "podsweep", variable: &v.PushgatewayJob, parse: into(&s.PushgatewayJob, asJob),
+			help: "job label of the metrics",
+		},
+		{
+			name: "ARCHIVE_DIR", kind: "path", variable: &v.ArchiveDir, parse: into(&s.ArchiveDir, asText),
+			help: "directory for each pod's manifest and logs, saved before its removal",
+		},
+		{
+			name: "EVENTS", kind: "bool", defaultValue: "false", variable: &v.Events, parse: into(&s.Events, asBool),
+			help: "record an Event for each removal",
+		},
+		{
+			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none")),
+			help: "table, json or none (default table; for run, none if the output is not a terminal)",
+		},
+		{
+			name: "LOG_LEVEL", kind: "level", defaultValue: "info", variable: &v.LogLevel, parse: into(&s.LogLevel, asLevel),
+			help: "debug, info, warn or error",
+		},
+		{
+			name: "LOG_FORMAT", kind: "format", variable: &v.LogFormat, parse: into(&s.LogFormat, asOneOf("text", "json")),
+			help: "text or json (default text on a terminal, else json)",
+		},
 	}
 }
 

@@ -15,9 +15,11 @@ import (
 
 // A Request is a sweep to grant permissions for.
 type Request struct {
-	Needs    rules.Needs
-	Settings *config.Settings
-	Account  types.NamespacedName
+	Needs rules.Needs
+	Scope config.Scope
+	// DryRun, Archive and Events are the settings that change what is needed.
+	DryRun, Archive, Events bool
+	Account                 types.NamespacedName
 	// Owners and ClusterOwners are the resources of custom owners.
 	Owners, ClusterOwners []schema.GroupResource
 }
@@ -36,10 +38,10 @@ type Object struct {
 func Objects(r Request) []Object {
 	namespaced, clusterWide := r.namespacedRules(), r.clusterRules()
 	var objects []Object
-	if r.Settings.ManyNamespaces() {
+	if r.Scope.Many() {
 		clusterWide = append(namespaced, clusterWide...)
 	}
-	for _, namespace := range r.Settings.Namespaces {
+	for _, namespace := range r.Scope.Namespaces {
 		objects = append(objects, r.grant("Role", namespace, namespaced)...)
 	}
 	if len(clusterWide) > 0 {
@@ -50,7 +52,7 @@ func Objects(r Request) []Object {
 
 func (r Request) namespacedRules() (granted policy) {
 	granted.allow(schema.GroupResource{Resource: "pods"}, "list")
-	if r.Needs.Delete && !r.Settings.DryRun {
+	if r.Needs.Delete && !r.DryRun {
 		for _, need := range []struct {
 			needed         bool
 			resource, verb string
@@ -59,8 +61,8 @@ func (r Request) namespacedRules() (granted policy) {
 			{true, "pods", "delete"},
 			{r.Needs.RemoveFinalizers, "pods", "patch"},
 			{r.Needs.Evict, "pods/eviction", "create"},
-			{r.Settings.ArchiveDir != "", "pods/log", "get"},
-			{r.Settings.Events, "events", "create"},
+			{r.Archive, "pods/log", "get"},
+			{r.Events, "events", "create"},
 		} {
 			if need.needed {
 				granted.allow(schema.GroupResource{Resource: need.resource}, need.verb)
@@ -74,7 +76,7 @@ func (r Request) namespacedRules() (granted policy) {
 }
 
 func (r Request) clusterRules() (granted policy) {
-	if r.Settings.NamespaceSelector != "" {
+	if r.Scope.Selector != "" {
 		granted.allow(schema.GroupResource{Resource: "namespaces"}, "list")
 	}
 	if r.Needs.Nodes {

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"podsweep/internal/duration"
+	"podsweep/internal/text"
+)
+
+// A pathFlag is a flag that must not be empty or repeated: a shell variable that
+// is unset would turn a look at a file into one at the cluster.
+type pathFlag string
+
+func (p *pathFlag) String() string { return string(*p) }
+func (*pathFlag) Type() string     { return "path" }
+
+func (p *pathFlag) Set(value string) error {
+	if value == "" || *p != "" {
+		return errors.New("give exactly one path")
+	}
+	*p = pathFlag(value)
+	return nil
+}
+
+// A timeFlag is the value of --at.
+type timeFlag struct{ time.Time }
+
+func (f *timeFlag) addFlag(flags *pflag.FlagSet) {
+	flags.Var(f, "at", "judge as at this time: 2026-01-02T15:04:05Z, 2026-01-02 (midnight UTC), or +2d from now")
+}
+
+func (*timeFlag) String() string { return "" }
+func (*timeFlag) Type() string   { return "time" }
+
+func (f *timeFlag) Set(value string) error {
+	value = strings.TrimSpace(value)
+	if later, relative := strings.CutPrefix(value, "+"); relative {
+		d, err := duration.Parse(later)
+		f.Time = time.Now().Add(d)
+		return err
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.Parse(layout, strings.ToUpper(strings.Replace(value, " ", "T", 1))); err == nil && !t.IsZero() {
+			f.Time = t
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not a time; write 2026-01-02T15:04:05Z with its zone, 2026-01-02, or +2d", text.Quote(value))
+}

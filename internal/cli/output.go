@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"podsweep/internal/config"
+	"podsweep/internal/report"
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+)
+
+// A usage says who reads a command's output when it is not a terminal.
+type usage int
+
+const (
+	// interactive output goes to a person or a script, so it has the table and
+	// plain error lines.
+	interactive usage = iota
+	// scheduled output goes to a log collector, so it has only log records.
+	scheduled
+)
+
+// An output shows a command's result, progress, log and errors.
+type output struct {
+	stdout io.Writer
+	screen terminal.Screen
+	// format is "table", "json" or "none".
+	format string
+
+	progress *terminal.Progress
+	log      *slog.Logger
+	// logsErrors is set if errors are log records instead of plain lines.
+	logsErrors  bool
+	interrupted func() bool
+}
+
+// newOutput fills in the defaults that depend on the terminal.
+func newOutput(ctx context.Context, streams Streams, settings config.Settings, use usage) *output {
+	format, logFormat := "table", "json"
+	if use == scheduled && !streams.OutScreen.IsTerminal() {
+		format = "none"
+	}
+	if streams.ErrScreen.IsTerminal() {
+		logFormat = "text"
+	}
+	logFormat = cmp.Or(settings.LogFormat, logFormat)
+	progress := terminal.NewProgress(streams.Err, streams.ErrScreen)
+	return &output{
+		stdout: streams.Out, screen: streams.OutScreen, format: cmp.Or(settings.Output, format),
+		progress: progress, log: report.NewLogger(progress, logFormat, settings.LogLevel, streams.ErrScreen.IsTerminal()),
+		logsErrors:  settings.LogFormat == "json" || logFormat == "json" && use == scheduled,
+		interrupted: func() bool { return ctx.Err() != nil },
+	}
+}
+
+// fail shows an error, and returns the exit status that ends the command. It
+// prefers plain lines, because editors and CI systems turn file:line:column
+// into a link.
+func (o *output) fail(status exitStatus, err error) error {
+	o.progress.Clear()
+	for _, line := range text.Lines(err) {
+		if o.logsErrors {
+			o.log.Error(line)
+		} else {
+			fmt.Fprintln(o.progress, line)
+		}
+	}
+	// Input that a signal cut short is not bad input.
+	if o.interrupted() {
+		return exitFailed
+	}
+	return status
+}
+
+// A printable is a result that has both forms of output.
+type printable interface {
+	WriteJSON(io.Writer) error
+	WriteTable(io.Writer, terminal.Screen) error
+}
+
+func (o *output) print(result printable) error {
+	o.progress.Clear()
+	var err error
+	switch o.format {
+	case "json":
+		err = result.WriteJSON(o.stdout)
+	case "table":
+		err = result.WriteTable(o.stdout, o.screen)
+	}
+	if err != nil {
+		return o.fail(exitFailed, fmt.Errorf("cannot write the report: %w", err))
+	}
+	return nil
+}
+
+// finish reports a plan or a run. With bad input there is no table to show, but
+// a program still gets its JSON.
+func (o *output) finish(r report.Report, badInput bool) error {
+	if !badInput || o.format == "json" {
+		if err := o.print(r); err != nil {
+			return errors.Join(err, o.fail(exitFailed, r.Err))
+		}
+	}
+	switch {
+	case badInput:
+		return o.fail(exitUsage, r.Err)
+	case !r.Succeeded():
+		return o.fail(exitFailed, r.Err)
+	}
+	return nil
+}
