@@ -32,14 +32,13 @@ func main() {
 // untilSignal ends at the first SIGINT or SIGTERM, which leaves time to report.
 // A second one kills the process.
 func untilSignal() context.Context {
+	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The cause of signalled would read "terminated signal received" in the report.
 	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		signal.Stop(signals)
+	context.AfterFunc(signalled, func() {
+		stop()
 		cancel(errors.New("the run was interrupted"))
-	}()
+	})
 	return ctx
 }
 

@@ -24,6 +24,8 @@ import (
 // maxObjectBytes is well above the 1.5 MiB that etcd stores of one object.
 const maxObjectBytes = 8 << 20
 
+const readBytes = 64 << 10
+
 const advice = `give what "kubectl get pods -o json" or "-o yaml" prints`
 
 var (
@@ -79,7 +81,7 @@ func (r *Reader) read() error {
 	if err != nil {
 		return err
 	}
-	input := bufio.NewReader(decoded)
+	input := bufio.NewReaderSize(decoded, readBytes)
 	head, err := input.Peek(input.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

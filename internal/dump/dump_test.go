@@ -9,6 +9,7 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 const (
@@ -54,6 +55,9 @@ var forms = map[string]string{
 	"keys in any case": strings.NewReplacer("items", "Items", "metadata", "Metadata", "Pod", "pod").Replace(jsonList),
 	"YAML list":        yamlList("", yamlA, yamlB),
 	"YAML documents":   "%YAML 1.1\n---\n" + yamlA + "--- # next\n" + yamlB + "...\n---\n",
+	"document end":     yamlA + "...\n" + yamlB,
+	"pod after ---":    yamlA + "--- {kind: Pod, metadata: {name: b}}\n",
+	"joined files":     yamlA + "\ufeff---\n" + yamlB,
 	"list and pod":     yamlList("  ", yamlA) + "---\n" + yamlB,
 }
 
@@ -61,7 +65,12 @@ func TestFormsAsPeopleSaveThem(t *testing.T) {
 	for name, form := range forms {
 		crlf := strings.ReplaceAll(form, "\n", "\r\n")
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-		for saved, content := range map[string]string{"clean": form, "CRLF": "\ufeff" + crlf, "CR": strings.ReplaceAll(form, "\n", "\r"), "UTF-16": wide} {
+		unmarked, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(form)
+		widest, _ := utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(form)
+		for saved, content := range map[string]string{
+			"clean": form, "CRLF": "\ufeff" + crlf, "CR": strings.ReplaceAll(form, "\n", "\r"),
+			"UTF-16": wide, "UTF-16 with no mark": unmarked, "UTF-32": widest,
+		} {
 			if got, err := read(iotest.OneByteReader(strings.NewReader(content))); got != both {
 				t.Errorf("%s, %s: got %q, %v", name, saved, got, err)
 			}

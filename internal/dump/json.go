@@ -15,7 +15,8 @@ import (
 const maxTopKeys = 100
 
 // A jsonStream walks the top of each value by tokens, so that a list of any
-// length is decoded one item at a time.
+// length is decoded one item at a time. apimachinery's decoder would hold the
+// whole List in memory.
 type jsonStream struct {
 	reader  *Reader
 	decoder *json.Decoder
@@ -38,7 +39,12 @@ func (s *jsonStream) Read(p []byte) (int, error) {
 	if s.allowance <= 0 {
 		return 0, errTooLarge
 	}
-	n, err := s.input.Read(p[:min(len(p), 64<<10)])
+	// The decoder scans a run of white space again after each read, so small
+	// reads would make it slow.
+	n, err := io.ReadFull(s.input, p[:min(len(p), readBytes)])
+	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
 	s.allowance -= n
 	s.newlines += bytes.Count(p[:n], []byte("\n"))
 	return n, err

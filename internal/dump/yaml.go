@@ -25,7 +25,9 @@ var (
 )
 
 // A yamlSplitter cuts the input at each document, and between the items of a
-// long list, because the parser can only take a whole text.
+// long list, because the parser can only take a whole text. apimachinery's
+// YAMLReader is not enough: it holds a whole List in memory, counts no lines, and
+// does not split at "..." or in a file with CR line ends.
 type yamlSplitter struct {
 	reader *Reader
 	batch  bytes.Buffer

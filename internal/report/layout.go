@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/muesli/reflow/wordwrap"
+	"github.com/muesli/reflow/wrap"
 
 	"podsweep/internal/terminal"
 	"podsweep/sweep"
@@ -45,17 +47,19 @@ func (s sheet) paragraph(colour terminal.Colour, text string) {
 	}
 }
 
+// wrap breaks lines at spaces, and then cuts the words that are still too long.
 func (s sheet) wrap(text string, indent int) []string {
 	room := max(s.Width-indent, 8)
-	var parts []string
-	for s.IsTerminal() && width(text) > room {
-		part := runewidth.Truncate(text, room, "")
-		if space := strings.LastIndexByte(text[:len(part)+1], ' '); space > 0 {
-			part = text[:space]
-		}
-		parts, text = append(parts, part), strings.TrimLeft(text[len(part):], " ")
+	if !s.IsTerminal() || width(text) <= room {
+		return []string{text}
 	}
-	return append(parts, text)
+	words := wordwrap.NewWriter(room)
+	// The default also breaks at hyphens, which would split names, flags and dates.
+	words.Breakpoints = nil
+	// It writes to memory, and cannot fail.
+	_, _ = words.Write([]byte(text))
+	_ = words.Close()
+	return strings.Split(wrap.String(words.String(), room), "\n")
 }
 
 // columns lines rows up, and wraps the last cell. It goes through the rows

@@ -2,48 +2,38 @@ package text
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
-// UTF8 returns the text of r as UTF-8 with no byte-order mark. UTF-16 and
-// UTF-32 are known by their mark or, as YAML specifies, by the zero bytes
-// around a first character that is ASCII.
+// UTF8 returns the text of r as UTF-8 with no byte-order mark. Invalid UTF-8 is
+// passed on unchanged, so that the caller can say where it is.
 func UTF8(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, 64<<10)
 	head, err := buffered.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if wide := wideEncoding(head); wide != nil {
-		return wide.NewDecoder().Reader(buffered), nil
-	}
-	if mark := []byte("\xef\xbb\xbf"); bytes.HasPrefix(head, mark) {
-		_, err = buffered.Discard(len(mark))
-		return buffered, err
-	}
-	return buffered, nil
+	return transform.NewReader(buffered, decoderFor(head)), nil
 }
 
-func wideEncoding(head []byte) encoding.Encoding {
-	if len(head) < 4 {
-		return nil
-	}
-	first := string(head[:2])
+// decoderFor adds what BOMOverride lacks and stored files may use: UTF-32, and
+// UTF-16 with no mark. YAML 1.2, section 5.2, tells them by their zero bytes.
+func decoderFor(head []byte) transform.Transformer {
 	switch {
-	case first == "\x00\x00":
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+	case len(head) < 4:
+	case head[0] == 0 && head[1] == 0:
+		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder()
 	case head[2] == 0 && head[3] == 0:
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case first == "\xfe\xff" || head[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case first == "\xff\xfe" || head[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder()
+	case head[0] == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case head[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	}
-	return nil
+	return unicode.BOMOverride(transform.Nop)
 }

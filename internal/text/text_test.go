@@ -2,9 +2,53 @@ package text
 
 import (
 	"errors"
+	"io"
 	"slices"
+	"strings"
 	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
+
+func TestUTF8ReadsEveryUnicodeEncoding(t *testing.T) {
+	const want = "name: é広😀\n"
+	for name, saved := range map[string]encoding.Encoding{
+		"UTF-8":    unicode.UTF8,
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM),
+	} {
+		for _, mark := range []string{"", "\ufeff"} {
+			content, _ := saved.NewEncoder().String(mark + want)
+			if got := decode(t, content); got != want {
+				t.Errorf("%s with mark %+q: got %q", name, mark, got)
+			}
+		}
+	}
+}
+
+func TestUTF8KeepsShortAndInvalidText(t *testing.T) {
+	for content, want := range map[string]string{"": "", "{}": "{}", "\ufeff": "", "caf\xe9 x": "caf\xe9 x", "\ufeffcaf\xe9": "caf\xe9"} {
+		if got := decode(t, content); got != want {
+			t.Errorf("%q: got %q", content, got)
+		}
+	}
+}
+
+func decode(t *testing.T, content string) string {
+	t.Helper()
+	reader, err := UTF8(iotest.OneByteReader(strings.NewReader(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(decoded)
+}
 
 func TestSafe(t *testing.T) {
 	for in, want := range map[string]string{
