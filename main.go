@@ -43,7 +43,7 @@ func untilSignal() context.Context {
 }
 
 func limitMemory() {
-	// The plan's records live to the end, and by default the heap would grow
+	// The plan's records stay in memory until the end, and by default the heap would grow
 	// to twice their size.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(60)

@@ -28,7 +28,7 @@ func checkCommand(streams Streams) *cobra.Command {
 		Long: `Validate the rules with no cluster, and test them on fixtures.
 
 A fixture is a file of pods, or a directory of such files. Annotate each pod
-with podsweep/expect: delete or keep. Each file is judged by itself.`,
+with podsweep/expect: delete or keep. Each file is judged separately.`,
 		Example: `  # Validate
   podsweep check -f rules.yaml
 
@@ -79,7 +79,7 @@ func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]r
 	// A mistyped field makes "keep" pass for the wrong reason. It is no error,
 	// because the pod may come from a newer cluster.
 	warn := func(pod, field string) {
-		s.log.Warn("a fixture has a field that is not known there, and is judged without it; check its spelling and indentation", "file", file, "pod", pod, "field", field)
+		s.log.Warn("a fixture has an unknown field, which is ignored; check its spelling and indentation", "file", file, "pod", pod, "field", field)
 	}
 	var fixtures []report.Fixture
 	pods := func(yield func(*corev1.Pod, error) bool) {

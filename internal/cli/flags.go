@@ -12,8 +12,8 @@ import (
 	"podsweep/internal/text"
 )
 
-// A pathFlag is a flag that must not be empty or repeated: a shell variable that
-// is unset would turn a look at a file into one at the cluster.
+// A pathFlag is a flag that must not be empty or repeated: with an unset
+// shell variable, the command would read the cluster instead of the file.
 type pathFlag string
 
 func (p *pathFlag) String() string { return string(*p) }
@@ -31,7 +31,7 @@ func (p *pathFlag) Set(value string) error {
 type timeFlag struct{ time.Time }
 
 func (f *timeFlag) addFlag(flags *pflag.FlagSet) {
-	flags.Var(f, "at", "judge as at this time: 2026-01-02T15:04:05Z, 2026-01-02 (midnight UTC), or +2d from now")
+	flags.Var(f, "at", "judge the pods as if it were this time: 2026-01-02T15:04:05Z, 2026-01-02 (midnight UTC), or +2d from now")
 }
 
 func (*timeFlag) String() string { return "" }

@@ -25,7 +25,7 @@ func presetsCommand(streams Streams) *cobra.Command {
 		ValidArgs: rules.PresetNames(),
 		RunE: func(command *cobra.Command, args []string) error {
 			var err error
-			command.Flags().Visit(func(flag *pflag.Flag) { err = fmt.Errorf("presets has no use for --%s; leave it out", flag.Name) })
+			command.Flags().Visit(func(flag *pflag.Flag) { err = fmt.Errorf("presets does not take --%s; leave it out", flag.Name) })
 			if err != nil {
 				return err
 			}

@@ -96,7 +96,7 @@ func parseResources(flag string, values []string) ([]schema.GroupResource, error
 	var resources []schema.GroupResource
 	for _, value := range values {
 		if len(validation.IsDNS1123Subdomain(value)) > 0 {
-			return nil, fmt.Errorf("%s: %s is not a resource; write one by its plural in lower case and its group, such as workflows.argoproj.io", flag, text.Quote(value))
+			return nil, fmt.Errorf("%s: %s is not a resource; write its plural name in lower case and its group, such as workflows.argoproj.io", flag, text.Quote(value))
 		}
 		resources = append(resources, schema.ParseGroupResource(value))
 	}

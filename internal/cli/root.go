@@ -72,14 +72,14 @@ func newRoot(name, version string, streams Streams) *cobra.Command {
 		Version: version,
 		Long: `podsweep removes the pods that nothing else will, and never one that is still needed.
 
-Each flag below but --kubeconfig and --context is also a variable, such as
-PODSWEEP_DRY_RUN for --dry-run. The flag wins.
+Each flag below, except --kubeconfig and --context, is also an environment
+variable, such as PODSWEEP_DRY_RUN for --dry-run. The flag wins.
 
 Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		Example: `  # See what two presets would remove, and why
   podsweep plan --presets awx,jobs -n awx
 
-  # Sweep by a rules file
+  # Sweep with a rules file
   podsweep run -f rules.yaml -n awx`,
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: name},
 		SilenceErrors: true,
@@ -120,7 +120,7 @@ func completePresets(_ *cobra.Command, _ []string, typed string) ([]string, cobr
 
 func noArguments(command *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		return fmt.Errorf("%s takes no argument, but got %s; give a rules file with -f, and a switch its value as in --dry-run=false",
+		return fmt.Errorf("%s takes no argument, but got %s; give a rules file with -f, and write a boolean flag with =, as in --dry-run=false",
 			command.Name(), text.Quote(text.WithoutPasswords(args[0])))
 	}
 	return nil

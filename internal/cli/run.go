@@ -15,7 +15,7 @@ import (
 	"podsweep/sweep"
 )
 
-// pushTime leaves the report a share of the 20 s that follow the sweep.
+// pushTime leaves 2 s for the report, of the 20 s that follow the sweep.
 const pushTime = 18 * time.Second
 
 func runCommand(streams Streams) *cobra.Command {
@@ -25,10 +25,10 @@ func runCommand(streams Streams) *cobra.Command {
 		Example: `  # Sweep one namespace
   podsweep run -f rules.yaml -n awx
 
-  # Rehearse on the whole cluster, with log and metrics
+  # Do a dry run on the whole cluster, with log and metrics
   podsweep run --presets jobs -A --dry-run --pushgateway-url http://pushgateway:9091
 
-  # Work off a backlog, and keep the logs
+  # Clear a backlog, and keep the logs
   podsweep run -f rules.yaml --rate 100 --max-deletes unlimited --archive-dir ./archive`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return run(command, streams) },
@@ -55,7 +55,7 @@ func run(command *cobra.Command, streams Streams) error {
 	}
 	s.progress.Clear()
 
-	// A signal ends the sweep, and must not end the account of it.
+	// A signal ends the sweep, but not the report and the push.
 	ctx = context.WithoutCancel(ctx)
 	r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
 	defer r.LogSummary(ctx, s.log)

@@ -49,7 +49,7 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 	return sweep.Offline(s.warnOfMissingFields(s.readDump(string(f.from), nil))), opts, nil
 }
 
-// A dumpError is bad input, as against a failure of the command.
+// A dumpError is bad input, and not a failure of the command.
 type dumpError struct{ error }
 
 func isBadDump(err error) bool { return errors.As(err, new(dumpError)) }
@@ -73,7 +73,7 @@ func (s *session) readDump(path string, onUnknownField func(pod, field string)) 
 			}
 		}
 		if reader.Others > 0 {
-			s.log.Warn("passed over objects that are not pods", "file", name, "count", reader.Others)
+			s.log.Warn("skipped objects that are not pods", "file", name, "count", reader.Others)
 		}
 	}
 }

@@ -33,12 +33,12 @@ func (s Settings) Cluster() (config *rest.Config, namespace string, err error) {
 	} else if err != nil {
 		return nil, "", fmt.Errorf("cannot use the kubeconfig: %w; check --kubeconfig, --context and KUBECONFIG", err)
 	}
-	// Next door to the server, its processor is scarcer than the network.
-	config.DisableCompression = config.DisableCompression || isNearby(config.Host)
+	// On a local network, compression costs the server more than it saves.
+	config.DisableCompression = config.DisableCompression || isLocal(config.Host)
 	return config, namespace, nil
 }
 
-func isNearby(server string) bool {
+func isLocal(server string) bool {
 	u, err := url.Parse(server)
 	return err == nil && (u.Hostname() == os.Getenv("KUBERNETES_SERVICE_HOST") || net.ParseIP(u.Hostname()).IsLoopback())
 }

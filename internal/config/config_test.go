@@ -82,7 +82,7 @@ func TestBadSettings(t *testing.T) {
 		"-A PODSWEEP_NAMESPACE=a":         "only one way",
 		"-A PODSWEEP_NAMESPACE_SELECTOR=": "is empty",
 		"--namespace-selector a=b=c":      "not a label selector",
-		"--exclude-namespaces !kube-*":    "can never fit",
+		"--exclude-namespaces !kube-*":    "can never match",
 		"-o yaml --log-level loud":        "table, json, none\n--log-level",
 		"--pushgateway-url gateway:9091":  "not a usable URL",
 	} {

@@ -22,8 +22,8 @@ import (
 	"podsweep/sweep"
 )
 
-func refuse(value, complaint string) error {
-	return errors.New(text.Quote(value) + " " + complaint)
+func invalidValue(value, problem string) error {
+	return errors.New(text.Quote(value) + " " + problem)
 }
 
 func asText(s string) (string, error) { return s, nil }
@@ -35,7 +35,7 @@ func asBool(s string) (bool, error) {
 	case "false", "f", "0", "no", "off":
 		return false, nil
 	}
-	return false, refuse(s, "is neither true nor false; write one of those")
+	return false, invalidValue(s, "is neither true nor false; write true or false")
 }
 
 func asOneOf(options ...string) func(string) (string, error) {
@@ -43,7 +43,7 @@ func asOneOf(options ...string) func(string) (string, error) {
 		if option := strings.ToLower(s); slices.Contains(options, option) {
 			return option, nil
 		}
-		return "", refuse(s, "is not known; write one of: "+strings.Join(options, ", "))
+		return "", invalidValue(s, "is not known; write one of: "+strings.Join(options, ", "))
 	}
 }
 
@@ -69,7 +69,7 @@ func asList(s string, check func(item string) error) ([]string, error) {
 		}
 	}
 	if len(items) == 0 {
-		return nil, refuse(s, "lists nothing; write names with commas between them")
+		return nil, invalidValue(s, "lists nothing; write names with commas between them")
 	}
 	return items, nil
 }
@@ -84,7 +84,7 @@ func asPresets(s string) ([]string, error) {
 func asNamespaces(s string) ([]string, error) {
 	return asList(s, func(name string) error {
 		if len(validation.IsDNS1123Label(name)) > 0 {
-			return refuse(name, "is not the name of a namespace; write exact names in lower case, or use ALL_NAMESPACES or NAMESPACE_SELECTOR")
+			return invalidValue(name, "is not the name of a namespace; write exact names in lower case, or use ALL_NAMESPACES or NAMESPACE_SELECTOR")
 		}
 		return nil
 	})
@@ -98,7 +98,7 @@ func asGlobs(s string) ([]string, error) {
 	}
 	return asList(s, func(pattern string) error {
 		if _, err := path.Match(pattern, ""); err != nil || !namespaceGlob.MatchString(pattern) {
-			return refuse(pattern, "can never fit a namespace; write a name in lower case, with the globs * and ?")
+			return invalidValue(pattern, "can never match a namespace; write a name in lower case, with the globs * and ?")
 		}
 		return nil
 	})
@@ -107,7 +107,7 @@ func asGlobs(s string) ([]string, error) {
 func asSelector(s string) (string, error) {
 	selector, err := labels.Parse(s)
 	if err != nil {
-		return "", refuse(s, fmt.Sprintf("is not a label selector (%s); write one as for kubectl, such as team=data", text.Clip(err.Error(), 120)))
+		return "", invalidValue(s, fmt.Sprintf("is not a label selector (%s); write one as for kubectl, such as team=data", text.Clip(err.Error(), 120)))
 	}
 	return selector.String(), nil
 }
@@ -118,19 +118,19 @@ func asRate(s string) (float64, error) {
 	}
 	rate, err := strconv.ParseFloat(s, 64)
 	if err != nil || !(rate > 0) || math.IsInf(rate, 0) {
-		return 0, refuse(s, "is not a positive number; write one, such as 20 or 0.5, or unlimited")
+		return 0, invalidValue(s, "is not a positive number; write one, such as 20 or 0.5, or unlimited")
 	}
 	return rate, nil
 }
 
-// asPositive reads a count, or one of the words that stand for having none.
+// asPositive reads a count, or one of the words that mean no limit.
 func asPositive(s string, none int, words ...string) (int, error) {
 	if slices.Contains(words, strings.ToLower(s)) {
 		return none, nil
 	}
 	n, err := strconv.Atoi(s)
 	if err != nil || n < 1 {
-		return 0, refuse(s, "is not a positive whole number; write one, or "+words[0]+"; DRY_RUN is the way to remove nothing")
+		return 0, invalidValue(s, "is not a positive whole number; write one, or "+words[0]+"; to remove nothing, use DRY_RUN")
 	}
 	return n, nil
 }
@@ -139,11 +139,11 @@ func asCap(s string) (int, error) { return asPositive(s, sweep.Unlimited, "unlim
 
 func asThreshold(s string) (int, error) { return asPositive(s, 0, "off", "unlimited") }
 
-func asCount(most int) func(string) (int, error) {
+func asCount(limit int) func(string) (int, error) {
 	return func(s string) (int, error) {
 		n, err := strconv.Atoi(s)
-		if err != nil || n < 1 || n > most {
-			return 0, refuse(s, fmt.Sprintf("is out of range; write a whole number from 1 to %d", most))
+		if err != nil || n < 1 || n > limit {
+			return 0, invalidValue(s, fmt.Sprintf("is out of range; write a whole number from 1 to %d", limit))
 		}
 		return n, nil
 	}
@@ -152,7 +152,7 @@ func asCount(most int) func(string) (int, error) {
 func asTimeout(s string) (time.Duration, error) {
 	d, err := duration.Parse(s)
 	if err == nil && d == 0 {
-		err = refuse(s, "leaves no time to sweep; write a longer one, such as 10m")
+		err = invalidValue(s, "leaves no time to sweep; write a longer one, such as 10m")
 	}
 	return d, err
 }
@@ -168,7 +168,7 @@ func asURL(s string) (*url.URL, error) {
 
 func asJob(s string) (string, error) {
 	if text.Safe(s) != s || strings.Trim(s, ".") == "" {
-		return "", refuse(s, "is not a usable job name; write printable text, such as podsweep")
+		return "", invalidValue(s, "is not a usable job name; write printable text, such as podsweep")
 	}
 	return s, nil
 }

@@ -76,7 +76,7 @@ func FilesIn(dir string, log *slog.Logger) ([]string, error) {
 		case err != nil:
 			return nil, Unreadable(path, err)
 		case info.IsDir():
-			log.Warn("directories within a directory are not read", "path", path)
+			log.Warn("skipped a subdirectory; only the files directly in a directory are read", "path", path)
 		case !info.Mode().IsRegular():
 			return nil, fmt.Errorf("%s: not a regular file; move it out of the directory", path)
 		default:
@@ -108,7 +108,7 @@ func (r *sourceReader) read(name string, content io.Reader) error {
 	return nil
 }
 
-// Unreadable words the failure to read a file that the user named.
+// Unreadable returns the error for a failure to read a file that the user named.
 func Unreadable(path string, err error) error {
 	var pathError *fs.PathError
 	if errors.As(err, &pathError) {

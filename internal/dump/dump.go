@@ -26,14 +26,14 @@ const maxObjectBytes = 8 << 20
 
 const readBytes = 64 << 10
 
-const advice = `give what "kubectl get pods -o json" or "-o yaml" prints`
+const hint = `use the output of "kubectl get pods -o json" or "-o yaml"`
 
 var (
-	errTooLarge = errors.New("one object is larger than the limit of 8 MiB; " + advice)
-	errStop     = errors.New("the caller has had enough")
+	errTooLarge = errors.New("one object is larger than the limit of 8 MiB; " + hint)
+	errStop     = errors.New("the caller stopped reading")
 )
 
-// An Error is a fault in the input.
+// An Error is a mistake in the input.
 type Error struct {
 	name string
 	line int
@@ -45,28 +45,28 @@ func (e *Error) Unwrap() error { return e.err }
 
 // A Reader reads one dump, once.
 type Reader struct {
-	// Others counts the objects that were not pods, and were passed over.
+	// Others counts the objects that were not pods, and were skipped.
 	Others int
-	// OnUnknownField, if set, hears of the first such field in each pod. It
+	// OnUnknownField, if set, is called for the first unknown field in each pod. It
 	// costs a second decoding.
 	OnUnknownField func(pod, field string)
 
 	name  string
 	input io.Reader
 	yield func(*corev1.Pod, error) bool
-	// line is where the object in hand starts.
+	// line is where the current object starts.
 	line  int
 	lists int
 	seed  maphash.Seed
 	seen  map[uint64]struct{}
 }
 
-// NewReader returns a Reader whose errors name the input so.
+// NewReader returns a Reader that uses name for the input in its errors.
 func NewReader(name string, input io.Reader) *Reader {
 	return &Reader{name: name, input: input, line: 1, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}}
 }
 
-// Pods yields each pod, and last an *Error if the input is not a whole dump.
+// Pods yields each pod, and last an *Error if the input is not a complete dump.
 func (r *Reader) Pods() iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
 		r.yield = yield
@@ -97,18 +97,18 @@ func (r *Reader) read() error {
 	case err != nil || len(r.seen) > 0:
 		return err
 	case r.Others > 0:
-		return errors.New("there are objects but no pod; " + advice)
+		return errors.New("the input has objects but no pod; " + hint)
 	case r.lists == 0:
 		// This is what a redirect leaves when kubectl fails.
-		return errors.New("there is nothing in it; " + advice)
+		return errors.New("the input is empty; " + hint)
 	}
 	return nil
 }
 
-// object passes one pod on.
+// object decodes and yields one pod.
 func (r *Reader) object(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
-		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data), 40), advice)
+		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data), 40), hint)
 	}
 	pod := &corev1.Pod{}
 	err := json.Unmarshal(data, pod)
@@ -133,14 +133,14 @@ func (r *Reader) object(data []byte) error {
 	case err != nil:
 		return fmt.Errorf("pod %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", text.Quote(pod.Name), text.Clip(err.Error(), 200))
 	case pod.Name == "":
-		return errors.New("an object has no metadata.name; " + advice)
+		return errors.New("an object has no metadata.name; " + hint)
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, metav1.NamespaceDefault)
 
-	// Counted twice, a pod would take two places among the newest.
+	// Counted twice, a pod would push another out of the newest.
 	key := maphash.Comparable(r.seed, types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name})
 	if _, repeated := r.seen[key]; repeated {
-		return fmt.Errorf("pod %s of namespace %s is there twice; remove one, or rename it", text.Quote(pod.Name), text.Quote(pod.Namespace))
+		return fmt.Errorf("pod %s of namespace %s appears twice; remove one, or rename it", text.Quote(pod.Name), text.Quote(pod.Namespace))
 	}
 	r.seen[key] = struct{}{}
 	if r.OnUnknownField != nil {

@@ -109,14 +109,14 @@ func TestListsAreStreamed(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"":                                     "dump:1: there is nothing in it",
+	"":                                     "dump:1: the input is empty",
 	"NAME READY STATUS\na 0/1 Error":       "is not a Kubernetes object",
 	"kind: Service\nmetadata: {name: a}":   "objects but no pod",
 	"rules: []":                            "no metadata.name",
-	yamlB + "---\n" + yamlB:                `dump:3: pod "b" of namespace "default" is there twice`,
+	yamlB + "---\n" + yamlB:                `dump:3: pod "b" of namespace "default" appears twice`,
 	yamlB + yamlB:                          "with --- between documents",
 	yamlB + "---\nkind: Pod\n\tstatus: {}": "dump:5: invalid YAML",
-	jsonList[:len(jsonList)/2]:             "the JSON breaks off",
+	jsonList[:len(jsonList)/2]:             "is incomplete",
 	jsonList + "Error from server":         "dump:10: invalid JSON",
 	`{"items": 1}`:                         "items is not a list",
 	`{"items": [null]}`:                    "null is not a Kubernetes object",

@@ -25,18 +25,18 @@ type jsonStream struct {
 
 	input    io.Reader
 	newlines int
-	// allowance is how much more may be read for the object in hand.
-	allowance int
+	// bytesLeft is how much more may be read for the current object.
+	bytesLeft int
 }
 
 func newJSONStream(reader *Reader, input io.Reader) *jsonStream {
-	s := &jsonStream{reader: reader, input: input, allowance: maxObjectBytes}
+	s := &jsonStream{reader: reader, input: input, bytesLeft: maxObjectBytes}
 	s.decoder = json.NewDecoder(s)
 	return s
 }
 
 func (s *jsonStream) Read(p []byte) (int, error) {
-	if s.allowance <= 0 {
+	if s.bytesLeft <= 0 {
 		return 0, errTooLarge
 	}
 	// The decoder scans a run of white space again after each read, so small
@@ -45,12 +45,12 @@ func (s *jsonStream) Read(p []byte) (int, error) {
 	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil
 	}
-	s.allowance -= n
+	s.bytesLeft -= n
 	s.newlines += bytes.Count(p[:n], []byte("\n"))
 	return n, err
 }
 
-// locate sets the reader's line to where the decoder stands, less some text
+// locate sets the reader's line to where the decoder stands, minus some text
 // that it has already passed.
 func (s *jsonStream) locate(passed []byte) {
 	if s.tracksLines {
@@ -67,13 +67,13 @@ func (c *lineCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// invalid words an error of the decoder, and finds its line.
+// invalid explains an error of the decoder, and finds its line.
 func (s *jsonStream) invalid(err error) error {
 	s.locate(nil)
 	var syntax *json.SyntaxError
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the JSON breaks off in what starts here; make the dump again")
+		return errors.New("the JSON that starts here is incomplete; make the dump again")
 	case !errors.As(err, &syntax):
 		return err
 	}
@@ -83,7 +83,7 @@ func (s *jsonStream) invalid(err error) error {
 	if errors.As(json.Unmarshal(rest, new(json.RawMessage)), &again) && again.Error() == syntax.Error() && s.tracksLines {
 		s.reader.line += bytes.Count(rest[:max(again.Offset-1, 0)], []byte("\n"))
 	}
-	return fmt.Errorf("invalid JSON: %w; %s, with no comments or trailing commas", err, advice)
+	return fmt.Errorf("invalid JSON: %w; %s, with no comments or trailing commas", err, hint)
 }
 
 func (s *jsonStream) readValues() error {
@@ -100,12 +100,12 @@ func (s *jsonStream) readValues() error {
 			err = s.readItems()
 		default:
 			s.locate(nil)
-			err = fmt.Errorf("%s is not a Kubernetes object; %s", text.Quote(fmt.Sprint(token)), advice)
+			err = fmt.Errorf("%s is not a Kubernetes object; %s", text.Quote(fmt.Sprint(token)), hint)
 		}
 		if err != nil {
 			return err
 		}
-		s.allowance = maxObjectBytes
+		s.bytesLeft = maxObjectBytes
 	}
 }
 
@@ -120,7 +120,7 @@ func (s *jsonStream) readObject() error {
 		if err != nil {
 			return s.invalid(err)
 		} else if keys == maxTopKeys {
-			return fmt.Errorf("an object with over %d keys is not a Kubernetes object; %s", maxTopKeys, advice)
+			return fmt.Errorf("an object with over %d keys is not a Kubernetes object; %s", maxTopKeys, hint)
 		}
 		key, _ := token.(string)
 		if strings.EqualFold(key, "items") {
@@ -161,7 +161,7 @@ func (s *jsonStream) readList() error {
 		return nil
 	case token != json.Delim('['):
 		s.locate(nil)
-		return errors.New("items is not a list; " + advice)
+		return errors.New("items is not a list; " + hint)
 	}
 	return s.readItems()
 }
@@ -173,7 +173,7 @@ func (s *jsonStream) readItems() error {
 		if err := s.decoder.Decode(&item); err != nil {
 			return s.invalid(err)
 		}
-		s.allowance = maxObjectBytes
+		s.bytesLeft = maxObjectBytes
 		s.locate(item)
 		if err := s.reader.object(item); err != nil {
 			return err

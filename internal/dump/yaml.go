@@ -109,7 +109,7 @@ func (s *yamlSplitter) flush(next int) error {
 			offset, _ := strconv.Atoi(found[1])
 			s.reader.line, cause = s.start+offset-1, found[2]
 		}
-		return fmt.Errorf("invalid YAML: %s; %s, with --- between documents", text.Clip(cause, 200), advice)
+		return fmt.Errorf("invalid YAML: %s; %s, with --- between documents", text.Clip(cause, 200), hint)
 	}
 	s.batch.Reset()
 	s.start = next

@@ -14,7 +14,7 @@ import (
 )
 
 // Parse reads whole numbers with units, largest first. A bare number is
-// refused, 0 included: its author may have meant seconds or days.
+// refused, 0 included: it could mean seconds or days.
 func Parse(s string) (time.Duration, error) {
 	s = strings.TrimSpace(s)
 	if _, err := strconv.ParseUint(s, 10, 64); err == nil {

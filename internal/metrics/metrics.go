@@ -1,4 +1,4 @@
-// Package metrics sums a run up as gauges, and pushes them to a Pushgateway.
+// Package metrics describes a run as gauges, and pushes them to a Pushgateway.
 package metrics
 
 import (
@@ -20,7 +20,7 @@ type Run struct {
 }
 
 // gather returns every family but the last success on every run: a POST
-// replaces only the names that it sends, so one left out would linger.
+// replaces only the names that it sends, so a missing one would keep its old value.
 func gather(run Run) *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	family := func(name, help string, labels ...string) *prometheus.GaugeVec {

@@ -17,10 +17,10 @@ import (
 
 const attempts = 3
 
-// Push sends the metrics of a run, and tries again while ctx lasts if the
-// fault may pass.
+// Push sends the metrics of a run, and retries a temporary failure until ctx
+// ends.
 func Push(ctx context.Context, gateway *url.URL, run Run) error {
-	// The library quotes its URL in errors, so the password travels apart.
+	// The library quotes its URL in errors, so the password is passed separately.
 	public := *gateway
 	public.User = nil
 	address := strings.TrimRight(public.String(), "/")
@@ -38,7 +38,7 @@ func Push(ctx context.Context, gateway *url.URL, run Run) error {
 		if err == nil {
 			return nil
 		}
-		if attempt == attempts || !client.mayPass || ctx.Err() != nil {
+		if attempt == attempts || !client.retryable || ctx.Err() != nil {
 			return fmt.Errorf("cannot push the metrics to %s: %s; check PUSHGATEWAY_URL and the Pushgateway", address, text.Clip(err.Error(), 300))
 		}
 		select {
@@ -50,8 +50,8 @@ func Push(ctx context.Context, gateway *url.URL, run Run) error {
 
 var errRedirect = errors.New("it redirects in a way that would lose the metrics")
 
-// A gatewayClient notes whether its last request is worth repeating.
-type gatewayClient struct{ mayPass bool }
+// A gatewayClient notes whether its last request can be retried.
+type gatewayClient struct{ retryable bool }
 
 func (c *gatewayClient) Do(request *http.Request) (*http.Response, error) {
 	client := http.Client{CheckRedirect: func(next *http.Request, before []*http.Request) error {
@@ -63,10 +63,10 @@ func (c *gatewayClient) Do(request *http.Request) (*http.Response, error) {
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		c.mayPass = !errors.Is(err, errRedirect)
+		c.retryable = !errors.Is(err, errRedirect)
 		return nil, err
 	}
-	c.mayPass = response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
+	c.retryable = response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
 	// The library reads the whole body of an error.
 	response.Body = struct {
 		io.Reader

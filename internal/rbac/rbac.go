@@ -1,4 +1,4 @@
-// Package rbac works out the least permissions that a sweep needs.
+// Package rbac computes the minimal permissions that a sweep needs.
 package rbac
 
 import (

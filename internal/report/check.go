@@ -24,7 +24,7 @@ type Fixture struct {
 	File   string
 	Pod    types.NamespacedName
 	Expect string
-	// Verdict is nil if no rule is after the pod.
+	// Verdict is nil if no removing or reporting rule matches the pod.
 	Verdict *sweep.Pod
 }
 
@@ -37,7 +37,7 @@ type fixtureJSON struct {
 	verdictJSON
 }
 
-func (f Fixture) safeForm() fixtureJSON {
+func (f Fixture) safeJSON() fixtureJSON {
 	verdict := verdictJSON{Outcome: sweep.Kept, Reason: sweep.NoMatch}
 	if f.Verdict != nil {
 		verdict = verdictOf(f.Verdict)
@@ -50,7 +50,7 @@ func (f Fixture) safeForm() fixtureJSON {
 func (c Check) Failures() int {
 	n := 0
 	for _, fixture := range c.Fixtures {
-		if !fixture.safeForm().Passed {
+		if !fixture.safeJSON().Passed {
 			n++
 		}
 	}
@@ -66,17 +66,17 @@ func (c Check) WriteJSON(w io.Writer) error {
 		Fixtures []fixtureJSON `json:"fixtures"`
 	}{c.Err == nil && c.Failures() == 0, append([]string{}, text.Lines(c.Err)...), append([]string{}, c.Rules...), []fixtureJSON{}}
 	for _, fixture := range c.Fixtures {
-		form.Fixtures = append(form.Fixtures, fixture.safeForm())
+		form.Fixtures = append(form.Fixtures, fixture.safeJSON())
 	}
 	return WriteIndented(w, form)
 }
 
 // WriteTable writes a line for each fixture, and the totals.
 func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
-	s := newSheet(w, screen)
+	p := newPrinter(w, screen)
 	var rows [][]string
 	for _, fixture := range c.Fixtures {
-		f := fixture.safeForm()
+		f := fixture.safeJSON()
 		result, got := "ok", string(f.Outcome)
 		if f.Rule != "" {
 			got += " (rule " + f.Rule + ")"
@@ -86,13 +86,13 @@ func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
 		}
 		rows = append(rows, []string{result, fmt.Sprintf("%s: %s: %s: %s", f.File, f.Name, got, f.Reason)})
 	}
-	s.columns(slices.Values(rows))
+	p.columns(slices.Values(rows))
 	total, colour := "The rules are valid: "+text.Count(len(c.Rules), "rule")+".", terminal.Green
 	if failures := c.Failures(); failures > 0 {
 		total, colour = fmt.Sprintf("%s %d of %s failed.", total, failures, text.Count(len(rows), "fixture")), terminal.Red
 	} else if len(rows) > 0 {
 		total += " " + text.Count(len(rows), "fixture") + " passed."
 	}
-	s.paragraph(colour, total)
-	return s.out.Flush()
+	p.paragraph(colour, total)
+	return p.out.Flush()
 }

@@ -46,7 +46,7 @@ type guardJSON struct {
 	Reason string `json:"reason"`
 }
 
-func (e Explanation) safeForm() explanationJSON {
+func (e Explanation) safeJSON() explanationJSON {
 	form := explanationJSON{
 		Namespace: safe(e.Namespace), Name: safe(e.Name), Now: e.Now.UTC().Truncate(time.Second), Due: e.Due.UTC(),
 		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
@@ -65,7 +65,7 @@ func (e Explanation) safeForm() explanationJSON {
 }
 
 // WriteJSON writes the explanation as one object.
-func (e Explanation) WriteJSON(w io.Writer) error { return WriteIndented(w, e.safeForm()) }
+func (e Explanation) WriteJSON(w io.Writer) error { return WriteIndented(w, e.safeJSON()) }
 
 var ruleResults = map[string]struct {
 	words  string
@@ -78,19 +78,19 @@ var ruleResults = map[string]struct {
 
 // WriteTable ends with the verdict, which is then what stays on the screen.
 func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
-	s, form := newSheet(w, screen), e.safeForm()
+	p, form := newPrinter(w, screen), e.safeJSON()
 	for _, rule := range form.Rules {
 		result := ruleResults[rule.Result]
-		s.paragraph(result.colour, fmt.Sprintf("Rule %s (%s) %s", rule.Name, rule.Action, result.words))
+		p.paragraph(result.colour, fmt.Sprintf("Rule %s (%s) %s", rule.Name, rule.Action, result.words))
 		var rows [][]string
 		for _, c := range rule.Conditions {
 			rows = append(rows, []string{"", c.Result, c.Key + ": " + c.Want + "; found " + c.Found})
 		}
-		s.columns(slices.Values(rows))
-		s.line("")
+		p.columns(slices.Values(rows))
+		p.line("")
 	}
 
-	s.paragraph(terminal.Bold, "Guards")
+	p.paragraph(terminal.Bold, "Guards")
 	var rows [][]string
 	for _, guard := range form.Guards {
 		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
@@ -99,13 +99,13 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 		}
 		rows = append(rows, row)
 	}
-	s.columns(slices.Values(rows))
-	s.line("")
+	p.columns(slices.Values(rows))
+	p.line("")
 
-	s.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
+	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
 	rows = [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
-	s.columns(slices.Values(rows))
-	return s.out.Flush()
+	p.columns(slices.Values(rows))
+	return p.out.Flush()
 }
 
 func (e Explanation) due() string {

@@ -16,41 +16,41 @@ import (
 
 const gap = "  "
 
-// A sheet writes lines that fit a screen. Off a terminal nothing is cut or wrapped.
-type sheet struct {
+// A printer writes lines that fit a screen. In a pipe or a file, nothing is cut or wrapped.
+type printer struct {
 	terminal.Screen
 	out *bufio.Writer
 }
 
-func newSheet(w io.Writer, screen terminal.Screen) sheet {
-	return sheet{screen, bufio.NewWriter(w)}
+func newPrinter(w io.Writer, screen terminal.Screen) printer {
+	return printer{screen, bufio.NewWriter(w)}
 }
 
 // line leaves errors to the flush at the end.
-func (s sheet) line(text string) {
-	_, _ = s.out.WriteString(strings.TrimRight(text, " "))
-	_ = s.out.WriteByte('\n')
+func (p printer) line(text string) {
+	_, _ = p.out.WriteString(strings.TrimRight(text, " "))
+	_ = p.out.WriteByte('\n')
 }
 
-// hanging writes lead, which takes indent columns, and then text, wrapped so
-// that it stays clear of them.
-func (s sheet) hanging(lead string, indent int, text string) {
-	for _, part := range s.wrap(text, indent) {
-		s.line(lead + part)
-		lead = strings.Repeat(" ", indent)
+// indented writes prefix, which takes indent columns, and then text. Wrapped
+// lines start at the same column as the first.
+func (p printer) indented(prefix string, indent int, text string) {
+	for _, part := range p.wrap(text, indent) {
+		p.line(prefix + part)
+		prefix = strings.Repeat(" ", indent)
 	}
 }
 
-func (s sheet) paragraph(colour terminal.Colour, text string) {
-	for _, part := range s.wrap(text, 0) {
-		s.line(s.Paint(colour, part))
+func (p printer) paragraph(colour terminal.Colour, text string) {
+	for _, part := range p.wrap(text, 0) {
+		p.line(p.Paint(colour, part))
 	}
 }
 
 // wrap breaks lines at spaces, and then cuts the words that are still too long.
-func (s sheet) wrap(text string, indent int) []string {
-	room := max(s.Width-indent, 8)
-	if !s.IsTerminal() || width(text) <= room {
+func (p printer) wrap(text string, indent int) []string {
+	room := max(p.Width-indent, 8)
+	if !p.IsTerminal() || width(text) <= room {
 		return []string{text}
 	}
 	words := wordwrap.NewWriter(room)
@@ -64,7 +64,7 @@ func (s sheet) wrap(text string, indent int) []string {
 
 // columns lines rows up, and wraps the last cell. It goes through the rows
 // twice instead of holding them.
-func (s sheet) columns(rows iter.Seq[[]string]) {
+func (p printer) columns(rows iter.Seq[[]string]) {
 	var widths []int
 	for row := range rows {
 		if widths == nil {
@@ -75,11 +75,11 @@ func (s sheet) columns(rows iter.Seq[[]string]) {
 		}
 	}
 	for row := range rows {
-		lead := ""
+		prefix := ""
 		for i, cell := range row[:len(widths)] {
-			lead += pad(cell, widths[i]) + gap
+			prefix += pad(cell, widths[i]) + gap
 		}
-		s.hanging(lead, width(lead), row[len(widths)])
+		p.indented(prefix, width(prefix), row[len(widths)])
 	}
 }
 
@@ -111,7 +111,7 @@ func colourOf(outcome sweep.Outcome) terminal.Colour {
 
 // WriteColumns writes a small table whose last column wraps on a terminal.
 func WriteColumns(w io.Writer, screen terminal.Screen, rows iter.Seq[[]string]) error {
-	s := newSheet(w, screen)
-	s.columns(rows)
-	return s.out.Flush()
+	p := newPrinter(w, screen)
+	p.columns(rows)
+	return p.out.Flush()
 }

@@ -27,7 +27,7 @@ func TestTheLastColumnWraps(t *testing.T) {
 func TestWrappingFitsEveryWidthAndLosesNothing(t *testing.T) {
 	text := "Failed - age 3d,  past 1d; x" + strings.Repeat("広い", 15) + " owner Job.batch/" + strings.Repeat("long-name", 6) + " is gone"
 	for columns := 8; columns < 90; columns++ {
-		lines := sheet{Screen: terminal.Screen{Width: columns}}.wrap(text, 0)
+		lines := printer{Screen: terminal.Screen{Width: columns}}.wrap(text, 0)
 		if slices.ContainsFunc(lines, func(line string) bool { return line == "" || width(line) > columns }) ||
 			strings.ReplaceAll(strings.Join(lines, ""), " ", "") != strings.ReplaceAll(text, " ", "") {
 			t.Errorf("width %d: %q", columns, lines)

@@ -29,8 +29,8 @@ func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slo
 	return slog.New(slog.NewJSONHandler(w, options))
 }
 
-// LogPod writes the line for one pod. Those that are left alone as a matter of
-// course show only at the debug level.
+// LogPod writes the line for one pod. Kept and deferred pods are routine, so they
+// show only at the debug level.
 func LogPod(ctx context.Context, log *slog.Logger, pod *sweep.Pod) {
 	level := slog.LevelInfo
 	switch pod.Outcome {
@@ -47,7 +47,7 @@ func LogPod(ctx context.Context, log *slog.Logger, pod *sweep.Pod) {
 	}
 }
 
-// LogSummary writes the one line that sums a run up.
+// LogSummary writes the one summary line of a run.
 func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 	s := r.summary()
 	attrs := []slog.Attr{slog.String("mode", s.Mode), slog.Bool("success", s.Success), slog.Int("scanned", s.Scanned)}

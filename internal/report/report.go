@@ -9,7 +9,7 @@ import (
 	"podsweep/sweep"
 )
 
-// A Report is a result, with how it came about.
+// A Report is a result, with the mode and the duration of its command.
 type Report struct {
 	*sweep.Result
 	// Mode is "run", "dry-run" or "plan".

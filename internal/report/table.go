@@ -22,17 +22,17 @@ const (
 )
 
 // WriteTable groups the pods for a terminal. Anywhere else it writes one whole
-// line for each, for grep and the like.
+// line for each, for tools such as grep.
 func (r Report) WriteTable(w io.Writer, screen terminal.Screen) error {
-	s := newSheet(w, screen)
+	p := newPrinter(w, screen)
 	if screen.IsTerminal() {
-		r.writeGroups(s)
+		r.writeGroups(p)
 	} else if len(r.Pods) > 0 {
-		s.columns(r.rows)
-		s.line("")
+		p.columns(r.rows)
+		p.line("")
 	}
-	r.writeSummary(s)
-	return s.out.Flush()
+	r.writeSummary(p)
+	return p.out.Flush()
 }
 
 func (r Report) rows(yield func([]string) bool) {
@@ -62,69 +62,69 @@ type group struct {
 	outcome, rule string
 }
 
-func (r Report) writeGroups(s sheet) {
+func (r Report) writeGroups(p printer) {
 	outcomes := sweep.Outcomes()
 	groups := map[group][]*sweep.Pod{}
-	several := false
+	manyNamespaces := false
 	for _, pod := range r.Pods {
 		key := group{slices.Index(outcomes, pod.Outcome), outcomeOf(pod), ruleOf(pod)}
 		groups[key] = append(groups[key], pod)
-		several = several || pod.Namespace != r.Pods[0].Namespace
+		manyNamespaces = manyNamespaces || pod.Namespace != r.Pods[0].Namespace
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b group) int {
 		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.rule, b.rule))
 	}) {
 		pods := groups[key]
 		heading := fmt.Sprintf("%s: %s, rule %s", key.outcome, text.Count(len(pods), "pod"), key.rule)
-		if !several {
+		if !manyNamespaces {
 			heading += ", in " + safe(pods[0].Namespace)
 		}
-		s.paragraph(colourOf(outcomes[key.order]), heading)
+		p.paragraph(colourOf(outcomes[key.order]), heading)
 		shown := pods
 		if len(r.Pods) > fewPods && len(pods) > rowsPerGroup+1 {
 			shown = pods[:rowsPerGroup]
 		}
-		s.columns(func(yield func([]string) bool) {
+		p.columns(func(yield func([]string) bool) {
 			for _, pod := range shown {
 				name := pod.Name
-				if several {
+				if manyNamespaces {
 					name = pod.Namespace + "/" + name
 				}
-				if !yield([]string{"", shorten(safe(name), s.Width/2), safe(pod.Reason())}) {
+				if !yield([]string{"", shorten(safe(name), p.Width/2), safe(pod.Reason())}) {
 					return
 				}
 			}
 		})
 		if hidden := len(pods) - len(shown); hidden > 0 {
-			s.hanging(gap, len(gap), fmt.Sprintf("and %d more; a pipe or -o json lists them all", hidden))
+			p.indented(gap, len(gap), fmt.Sprintf("and %d more; to see them all, use -o json or a pipe", hidden))
 		}
-		s.line("")
+		p.line("")
 	}
 }
 
-func (r Report) writeSummary(s sheet) {
+func (r Report) writeSummary(p printer) {
 	summary := r.summary()
-	// A comparison has no use for the rules that made no difference.
+	// A comparison holds only the pods that differ, so counts by rule would mislead.
 	if !r.Compared && len(r.Rules) > 0 {
 		rows := [][]string{{"PODS", "RULE"}}
-		var idle []string
+		var unmatched []string
 		for _, rule := range r.Rules {
-			if n := summary.Rules[rule]; n == 0 && s.IsTerminal() {
-				idle = append(idle, rule)
+			if n := summary.Rules[rule]; n == 0 && p.IsTerminal() {
+				unmatched = append(unmatched, rule)
 			} else {
 				rows = append(rows, []string{strconv.Itoa(n), rule})
 			}
 		}
-		if idle != nil {
-			rows = append(rows, []string{"0", strings.Join(idle, ", ")})
+		if unmatched != nil {
+			rows = append(rows, []string{"0", strings.Join(unmatched, ", ")})
 		}
-		s.columns(slices.Values(rows))
-		s.line("")
+		p.columns(slices.Values(rows))
+		p.line("")
 	}
 	for _, namespace := range summary.NamespacesLeftOut {
-		s.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
+		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
 	}
-	s.paragraph(terminal.Bold, r.headline(summary))
+	p.paragraph(terminal.Bold, r.headline(summary))
 }
 
 func (r Report) headline(summary summary) string {

@@ -14,8 +14,8 @@ const (
 	redrawEvery = 100 * time.Millisecond
 )
 
-// Progress keeps one line of status below whatever is written through it. Off
-// a terminal it only passes the writes on.
+// Progress keeps one line of status below whatever is written through it. If
+// out is not a terminal, it only passes the writes on.
 type Progress struct {
 	out    io.Writer
 	screen Screen
@@ -42,7 +42,7 @@ func (p *Progress) Write(lines []byte) (int, error) {
 	return len(lines), err
 }
 
-// Start begins a step, from which its time left is reckoned.
+// Start begins a step, and the clock for its estimate of the time left.
 func (p *Progress) Start(status string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -50,7 +50,7 @@ func (p *Progress) Start(status string) {
 	p.draw(status)
 }
 
-// Update shows how far the step has come. A total of 0 is an unknown one.
+// Update shows how far the step has come. A total of 0 means unknown.
 func (p *Progress) Update(verb string, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

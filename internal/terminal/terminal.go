@@ -9,7 +9,7 @@ import (
 
 // A Screen describes an output. The zero value is a pipe or a file.
 type Screen struct {
-	// Width is 0 off a terminal.
+	// Width is 0 if the output is not a terminal.
 	Width  int
 	Colour bool
 	// Redraws is true if a line can be drawn over.
@@ -32,7 +32,7 @@ func Of(file *os.File) Screen {
 // IsTerminal reports whether a person is likely to be watching.
 func (s Screen) IsTerminal() bool { return s.Width > 0 }
 
-// A Colour is a parameter of the terminal's graphic rendition.
+// A Colour is an ANSI colour or style code.
 type Colour string
 
 // The colours.

@@ -1,5 +1,5 @@
 // Package text reads files in the encodings that people save them in, and
-// makes foreign text fit to show.
+// makes untrusted text safe to show.
 package text
 
 import (
@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Safe spells out every character that a terminal could act on, such as
-// escapes, line breaks and direction marks, so that s stays one line of text.
+// Safe escapes every character that a terminal could act on, such as
+// ESC, line breaks and direction marks, so that s stays one line of text.
 func Safe(s string) string {
 	if !strings.ContainsFunc(s, unprintable) {
 		return s
@@ -65,7 +65,7 @@ func WithoutPasswords(s string) string {
 	return urlPassword.ReplaceAllString(s, "$1:xxxxx@")
 }
 
-// Lines returns each error of a joined one as a line that is fit to show.
+// Lines returns each error of a joined one as a line that is safe to show.
 func Lines(err error) []string {
 	if err == nil {
 		return nil
