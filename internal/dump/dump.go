@@ -76,12 +76,24 @@ func (r *Reader) Pods() iter.Seq2[*corev1.Pod, error] {
 	}
 }
 
+// A fullReader fills each buffer. The parsers scan an unfinished line or token
+// again after each read, so small reads would make a long one very slow.
+type fullReader struct{ io.Reader }
+
+func (r fullReader) Read(p []byte) (int, error) {
+	n, err := io.ReadFull(r.Reader, p)
+	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return n, err
+}
+
 func (r *Reader) read() error {
 	decoded, err := text.UTF8(r.input)
 	if err != nil {
 		return err
 	}
-	input := bufio.NewReaderSize(decoded, readBytes)
+	input := bufio.NewReaderSize(fullReader{decoded}, readBytes)
 	head, err := input.Peek(input.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

@@ -39,12 +39,7 @@ func (s *jsonStream) Read(p []byte) (int, error) {
 	if s.bytesLeft <= 0 {
 		return 0, errTooLarge
 	}
-	// The decoder scans a run of white space again after each read, so small
-	// reads would make it slow.
-	n, err := io.ReadFull(s.input, p[:min(len(p), readBytes)])
-	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
+	n, err := s.input.Read(p[:min(len(p), readBytes)])
 	s.bytesLeft -= n
 	s.newlines += bytes.Count(p[:n], []byte("\n"))
 	return n, err
