@@ -80,6 +80,13 @@ type contender struct {
 	name     string
 	since    int64
 	namesPod bool
+	waiting  *waitingVerdict
+}
+
+type waitingVerdict struct {
+	verdict Verdict
+	decided func(Verdict)
+	leads   int
 }
 
 // leaders is a heap with the first to lose its place on top.
@@ -101,7 +108,32 @@ func (c contender) outranks(other contender) bool {
 
 // Add enters a pod with its final verdict. Every pod must be added, whatever
 // the decision: one that is too young to go still takes a place.
-func (r *Ranking) Add(pod *corev1.Pod, v Verdict) {
+func (r *Ranking) Add(pod *corev1.Pod, v Verdict) { r.add(pod, v, func(Verdict) {}) }
+
+func (r *Ranking) finish() {
+	kept := r.Kept()
+	for key, group := range r.groups {
+		for _, c := range *group {
+			if k := kept[types.NamespacedName{Namespace: key.namespace, Name: c.name}]; k != nil && c.waiting.verdict.Decision != Ignore {
+				c.waiting.verdict.Decision, c.waiting.verdict.Rule, c.waiting.verdict.Reason = Keep, k.Rule, k.Reason
+			}
+			c.waiting.release()
+		}
+	}
+}
+
+func (w *waitingVerdict) release() {
+	if w.leads--; w.leads == 0 {
+		w.decided(w.verdict)
+	}
+}
+
+func (r *Ranking) add(pod *corev1.Pod, v Verdict, decided func(Verdict)) {
+	if len(v.places) == 0 {
+		decided(v)
+		return
+	}
+	waiting := &waitingVerdict{v, decided, len(v.places)}
 	for _, p := range v.places {
 		key := groupKey{p.rule, pod.Namespace, p.group}
 		if r.groups == nil {
@@ -112,9 +144,9 @@ func (r *Ranking) Add(pod *corev1.Pod, v Verdict) {
 			group = &leaders{}
 			r.groups[key] = group
 		}
-		heap.Push(group, contender{pod.Name, p.since.Unix(), p.namesPod})
+		heap.Push(group, contender{pod.Name, p.since.Unix(), p.namesPod, waiting})
 		if group.Len() > p.rule.newest {
-			heap.Pop(group)
+			heap.Pop(group).(contender).waiting.release()
 		}
 	}
 }

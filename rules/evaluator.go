@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// maxBatch bounds the pods that are held in memory until their look-ups are made.
+const maxBatch = 256
+
+// A Resolver makes look-ups, and remembers the answers.
+type Resolver interface {
+	// Find returns the answer to a look-up, or false if it has not been made.
+	Find(Lookup) (Answer, bool)
+	// Resolve leaves Find with an answer for each look-up, even if that answer
+	// decides nothing.
+	Resolve(ctx context.Context, lookups []Lookup)
+}
+
+// An Evaluator gives the final verdicts on a list of pods. It makes the look-ups
+// that the rules need, and ranks the pods for newest. Give it every pod of a
+// namespace. It is not safe for concurrent use.
+type Evaluator struct {
+	set      *Set
+	resolver Resolver
+	facts    Facts
+	now      time.Time
+
+	// batch holds the pods that wait for the look-ups in wants.
+	batch []addedPod
+	wants []Lookup
+	// asked holds the look-ups that the resolver was given for this batch.
+	asked   map[Lookup]bool
+	ranking Ranking
+}
+
+type addedPod struct {
+	pod     *corev1.Pod
+	decided func(Verdict)
+}
+
+// NewEvaluator returns an Evaluator that judges pods as of now. The pod self is
+// never removed. With a nil resolver, whatever needs a look-up is undecided.
+func (set *Set) NewEvaluator(resolver Resolver, self types.NamespacedName, now time.Time) *Evaluator {
+	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}}
+	e.facts = Facts{Find: e.find, Self: self}
+	return e
+}
+
+// Add judges a pod. The function decided is called once with the final verdict,
+// Ignore included, during this or a later call of Add, or during Finish.
+//
+// The Evaluator holds the pod only until its look-ups are made, but it holds
+// decided for as long as the pod is among the newest. So decided should not
+// refer to the pod.
+//
+// Add, Finish and Explain fail only if ctx has ended, and return its cause.
+// Some pods may then have no verdict.
+func (e *Evaluator) Add(ctx context.Context, pod *corev1.Pod, decided func(Verdict)) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	e.judge(addedPod{pod, decided})
+	if len(e.batch) < maxBatch {
+		return nil
+	}
+	return e.judgeBatch(ctx)
+}
+
+// Finish gives out the verdicts that are left. Call it after the last Add.
+func (e *Evaluator) Finish(ctx context.Context) error {
+	if err := e.judgeBatch(ctx); err != nil {
+		return err
+	}
+	e.ranking.finish()
+	return nil
+}
+
+// Explain shows every step of the verdict on a pod that was added. Call it
+// after Finish. It also makes the look-ups that the verdict did not need.
+func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
+	defer clear(e.asked)
+	for ctx.Err() == nil {
+		explanation := e.set.Explain(pod, e.facts, e.now, &e.ranking)
+		if len(explanation.Wants) == 0 {
+			return explanation, nil
+		}
+		e.resolve(ctx, explanation.Wants)
+	}
+	return Explanation{}, context.Cause(ctx)
+}
+
+// judge passes a pod on to the ranking, or to the batch if it needs a look-up.
+func (e *Evaluator) judge(added addedPod) {
+	v := e.set.Judge(added.pod, e.facts, e.now)
+	if len(v.Wants) > 0 {
+		e.batch, e.wants = append(e.batch, added), append(e.wants, v.Wants...)
+		return
+	}
+	e.ranking.add(added.pod, v, added.decided)
+}
+
+// judgeBatch empties the batch. One answer can make a pod need another look-up,
+// so this may take several rounds.
+func (e *Evaluator) judgeBatch(ctx context.Context) error {
+	defer clear(e.asked)
+	for len(e.batch) > 0 && ctx.Err() == nil {
+		batch, wants := e.batch, e.wants
+		e.batch, e.wants = nil, nil
+		e.resolve(ctx, wants)
+		for i := 0; i < len(batch) && ctx.Err() == nil; i++ {
+			e.judge(batch[i])
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (e *Evaluator) resolve(ctx context.Context, wants []Lookup) {
+	var distinct []Lookup
+	for _, lookup := range wants {
+		if !e.asked[lookup] {
+			e.asked[lookup] = true
+			distinct = append(distinct, lookup)
+		}
+	}
+	if e.resolver != nil {
+		e.resolver.Resolve(ctx, distinct)
+	}
+}
+
+// find treats a look-up that the resolver left unanswered as undecided. Asking
+// for it again might never end.
+func (e *Evaluator) find(lookup Lookup) (Answer, bool) {
+	if e.resolver != nil {
+		if answer, found := e.resolver.Find(lookup); found {
+			return answer, true
+		}
+	}
+	return Answer{Problem: "not looked up"}, e.asked[lookup]
+}
