@@ -93,14 +93,16 @@ func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, 
 	return Explanation{}, context.Cause(ctx)
 }
 
-// judge passes a pod on to the ranking, or to the batch if it needs a look-up.
+// judge puts a pod in the batch if it needs a look-up. Otherwise it passes the
+// pod to the ranking, which calls decided at once unless the pod is among the
+// newest so far.
 func (e *Evaluator) judge(added addedPod) {
-	v := e.set.Judge(added.pod, e.facts, e.now)
-	if len(v.Wants) > 0 {
-		e.batch, e.wants = append(e.batch, added), append(e.wants, v.Wants...)
+	j := e.set.judge(newEvaluation(added.pod, e.facts, e.now))
+	if len(j.wants) > 0 {
+		e.batch, e.wants = append(e.batch, added), append(e.wants, j.wants...)
 		return
 	}
-	e.ranking.add(added.pod, v, added.decided)
+	e.ranking.add(added.pod, j, added.decided)
 }
 
 // judgeBatch empties the batch. One answer can make a pod need another look-up,
@@ -139,5 +141,5 @@ func (e *Evaluator) find(lookup Lookup) (Answer, bool) {
 			return answer, true
 		}
 	}
-	return Answer{Problem: "not looked up"}, e.asked[lookup]
+	return notLookedUp, e.asked[lookup]
 }

@@ -40,83 +40,91 @@ type GuardResult struct {
 	Reason string
 }
 
-// A trace records the findings as the conditions make them.
-type trace struct {
-	prefix     string
-	conditions []ConditionResult
-	// moments are the times at which some finding turns.
-	moments []time.Time
-}
-
-func (t *trace) note(c *condition, f finding) {
-	t.conditions = append(t.conditions, ConditionResult{t.prefix + c.key.name, c.want, f.found, f.truth.String()})
-}
-
-func (s *subject) enterExemption(i int) {
-	if s.explaining() {
-		s.trace.prefix = fmt.Sprintf("unless[%d].", i+1)
-	}
-}
-
-func (s *subject) watch(moment time.Time) {
-	if s.explaining() && moment.After(s.now) {
-		s.trace.moments = append(s.trace.moments, moment)
-	}
-}
-
-// Explain judges a pod, and runs every condition and guard to its end to show
-// what each found. The ranking must hold the pod's whole namespace.
+// Explain judges a pod, and runs every condition and guard to show what each
+// found. The ranking must hold the pod's whole namespace. [Evaluator.Explain]
+// also makes the look-ups.
 func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Explanation {
-	e := Explanation{Verdict: set.judgeRanked(pod, facts, now, ranking)}
-	s := newSubject(pod, facts, now)
-	s.trace = &trace{}
+	x := explainer{evaluation: newEvaluation(pod, facts, now), ranking: ranking}
+	explanation := Explanation{Verdict: set.judgeRanked(pod, facts, now, ranking)}
 	for _, r := range set.rules {
-		s.trace.prefix, s.trace.conditions = "", nil
-		m := s.match(r)
-		result := RuleResult{r.name, string(r.action), m.truth.String(), s.trace.conditions}
-		if r.newest > 0 && m.truth == yes && !ranking.leads(pod, place{rule: r, group: s.group(r)}) {
-			result.loseRanking()
-		}
-		e.Rules = append(e.Rules, result)
+		explanation.Rules = append(explanation.Rules, x.explainRule(r))
 	}
 	for _, g := range guards {
-		stops := string(g.stops)
-		if stops == "" {
-			stops = "delete, force"
-		}
-		e.Guards = append(e.Guards, GuardResult{g.name, stops, g.holds(s)})
+		f := x.run(g.check, input{evaluation: x.evaluation})
+		explanation.Guards = append(explanation.Guards, GuardResult{g.name, joinActions(g.stops, ", "), f.foundOr("")})
 	}
-	e.Wants = s.wants
+	explanation.Wants = x.wants
 
-	if !e.Decision.Removes() {
-		slices.SortFunc(s.trace.moments, time.Time.Compare)
-		for _, moment := range s.trace.moments {
+	if !explanation.Decision.Removes() {
+		slices.SortFunc(x.moments, time.Time.Compare)
+		for _, moment := range x.moments {
 			if set.judgeRanked(pod, facts, moment, ranking).Decision.Removes() {
-				e.Due = moment
+				explanation.Due = moment
 				break
 			}
 		}
 	}
-	return e
+	return explanation
 }
 
+// judgeRanked returns the verdict on a pod by a ranking that is complete.
 func (set *Set) judgeRanked(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Verdict {
-	v := set.Judge(pod, facts, now)
-	for _, p := range v.places {
-		if v.Decision != Ignore && p.namesPod && ranking.leads(pod, p) {
-			kept := p.rule.retention()
-			v.Decision, v.Rule, v.Reason = Keep, kept.Rule, kept.Reason
-			break
-		}
+	j := set.judge(newEvaluation(pod, facts, now))
+	for i, entry := range j.ranks {
+		j.ranks[i].leads = ranking.leads(pod, entry.rule, entry.group)
 	}
+	v := j.withNewest(j.ranks).verdict()
+	v.ranks = j.ranks
 	return v
 }
 
-func (r *RuleResult) loseRanking() {
-	r.Result = no.String()
-	for i := range r.Conditions {
-		if c := &r.Conditions[i]; c.Key == "newest" {
-			c.Result, c.Found = no.String(), c.Found+", and has no place"
-		}
+// An explainer runs checks, and collects what their findings want and foresee.
+type explainer struct {
+	*evaluation
+	ranking *Ranking
+	wants   []Lookup
+	// moments are the future times at which some finding turns.
+	moments []time.Time
+}
+
+func (x *explainer) run(c check, in input) finding {
+	f := c.test(in)
+	x.wants = append(x.wants, f.wants...)
+	if f.turnsAt.After(x.now) {
+		x.moments = append(x.moments, f.turnsAt)
 	}
+	return f
+}
+
+func (x *explainer) explainRule(r *rule) RuleResult {
+	result := no
+	if m := x.match(r); m != nil {
+		result = m.truth
+	}
+	outranked := result == yes && r.newest > 0 && !x.ranking.leads(x.pod.Pod, r, x.group(r))
+	if outranked {
+		result = no
+	}
+	conditions := x.explainConditions(r, "", outranked)
+	for i, exemption := range r.unless {
+		conditions = append(conditions, x.explainConditions(exemption, fmt.Sprintf("unless[%d].", i+1), false)...)
+	}
+	return RuleResult{r.name, string(r.action), result.String(), conditions}
+}
+
+// explainConditions runs every condition, also those after a no.
+func (x *explainer) explainConditions(r *rule, prefix string, outranked bool) []ConditionResult {
+	var results []ConditionResult
+	in := input{evaluation: x.evaluation}
+	for i := range r.conditions {
+		c := &r.conditions[i]
+		f := x.run(c.check, in)
+		found := c.describe(in, f)
+		if c.key.ranks && outranked {
+			f.truth, found = no, found+", and is not among the newest"
+		}
+		results = append(results, ConditionResult{prefix + c.key.name, c.want, found, f.truth.String()})
+		in = in.after(c, &f)
+	}
+	return results
 }

@@ -38,13 +38,15 @@ type Answer struct {
 
 func (a Answer) decided() bool { return a.Present || a.Gone }
 
-// find returns what is known, and notes the look-up if it has not been made.
-func (s *subject) find(lookup Lookup) Answer {
-	if s.facts.Find != nil {
-		if answer, asked := s.facts.Find(lookup); asked {
-			return answer
+// notLookedUp is the answer to a look-up that has not been made.
+var notLookedUp = Answer{Problem: "not looked up"}
+
+// find returns what is known. If the look-up has not been made, it is in wants.
+func (e *evaluation) find(lookup Lookup) (answer Answer, wants []Lookup) {
+	if e.facts.Find != nil {
+		if answer, found := e.facts.Find(lookup); found {
+			return answer, nil
 		}
 	}
-	s.wants = append(s.wants, lookup)
-	return Answer{Problem: "not looked up"}
+	return notLookedUp, []Lookup{lookup}
 }

@@ -6,9 +6,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"podsweep/internal/text"
+	"podsweep/internal/podstate"
 )
 
 const (
@@ -16,121 +15,128 @@ const (
 	argoCompletedLabel = "workflows.argoproj.io/completed"
 )
 
-// A guard holds pods back whatever the rules say.
+// A guard stops a removal whatever the rules say. Unless its test says no, it
+// holds the pod, and what it found is the reason.
 type guard struct {
-	name string
-	// stops is the one action that the guard applies to; "" means both.
-	stops action
-	// holds returns why the pod must stay, or "".
-	holds func(*subject) string
+	name  string
+	stops []action
+	check
 }
+
+var (
+	onlyDelete     = []action{actionDelete}
+	onlyForce      = []action{actionForce}
+	deleteAndForce = []action{actionDelete, actionForce}
+)
 
 var guards = []guard{
-	{"mirror pod", "", mirrorPod},
-	{"own pod", "", ownPod},
-	{"keep mark", "", markedKeep},
-	{"unreadable ttl", "", unreadableTTL},
-	{"live StatefulSet pod", actionForce, liveStatefulSetPod},
-	{"terminating", actionDelete, alreadyTerminating},
-	{"finalizer", actionDelete, finishedWithFinalizer},
-	{"scheduling gate", actionDelete, schedulingGate},
-	{"unread Argo result", actionDelete, unreadArgoResult},
-	{"job that would run again", actionDelete, jobWouldRunAgain},
+	{"mirror pod", deleteAndForce, check{test: mirrorPod}},
+	{"own pod", deleteAndForce, check{test: ownPod}},
+	{"keep mark", deleteAndForce, check{test: markedKeep}},
+	{"unreadable ttl", deleteAndForce, check{test: unreadableTTL}},
+	{"live StatefulSet pod", onlyForce, check{test: liveStatefulSetPod}},
+	{"terminating", onlyDelete, check{test: alreadyTerminating}},
+	{"finalizer", onlyDelete, check{test: finishedWithFinalizer}},
+	{"scheduling gate", onlyDelete, check{test: schedulingGate}},
+	{"unread Argo result", onlyDelete, check{test: unreadArgoResult}},
+	{"job that would run again", onlyDelete, check{test: jobWouldRunAgain}},
 }
 
-// guarded returns why the pod may not be removed by this action, or "".
-func (s *subject) guarded(by action) string {
-	for _, g := range guards {
-		if g.stops != "" && g.stops != by {
-			continue
-		}
-		if reason := g.holds(s); reason != "" {
-			return reason
+// guardAgainst returns the finding of the first guard that stops this action,
+// or else of the first that might. So a look-up is wanted only if its answer
+// could release the pod.
+func (e *evaluation) guardAgainst(a action) (strongest finding) {
+	for i := 0; i < len(guards) && strongest.truth != yes; i++ {
+		if g := &guards[i]; slices.Contains(g.stops, a) {
+			if f := g.test(input{evaluation: e}); f.truth > strongest.truth {
+				strongest = f
+			}
 		}
 	}
-	return ""
+	return strongest
 }
 
-func reasonIf(holds bool, reason string) string {
-	if holds {
-		return reason
+func mirrorPod(in input) finding {
+	if _, mirror := in.pod.Annotations[corev1.MirrorPodAnnotationKey]; mirror {
+		return holdsBecause(isMirrorPod{})
 	}
-	return ""
+	return finding{}
 }
 
-func mirrorPod(s *subject) string {
-	_, mirror := s.pod.Annotations[corev1.MirrorPodAnnotationKey]
-	return reasonIf(mirror, "a mirror pod, which only its kubelet can remove")
+func ownPod(in input) finding {
+	self := in.facts.Self
+	if self.Name != "" && self.Name == in.pod.Name && (self.Namespace == "" || self.Namespace == in.pod.Namespace) {
+		return holdsBecause(isOwnPod{})
+	}
+	return finding{}
 }
 
-func ownPod(s *subject) string {
-	self := s.facts.Self
-	own := self.Name != "" && self.Name == s.pod.Name && (self.Namespace == "" || self.Namespace == s.pod.Namespace)
-	return reasonIf(own, "podsweep's own pod")
-}
-
-func markedKeep(s *subject) string {
-	for _, marks := range []map[string]string{s.pod.Labels, s.pod.Annotations} {
+func markedKeep(in input) finding {
+	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
 		mark, marked := marks[keepMark]
 		if !marked || mark == "false" {
 			continue
 		}
 		day, err := time.Parse(time.DateOnly, mark)
 		if err != nil {
-			return "marked " + keepMark + "=" + text.Clip(mark, 80)
+			return holdsBecause(keptForGood{mark})
 		}
-		if end := day.AddDate(0, 0, 1); s.now.Before(end) {
-			s.watch(end)
-			return "marked " + keepMark + " until the end of " + mark + " UTC"
+		if end := day.AddDate(0, 0, 1); in.now.Before(end) {
+			return finding{truth: yes, found: keptUntil{mark}, turnsAt: end}
 		}
 	}
-	return ""
+	return finding{}
 }
 
-func unreadableTTL(s *subject) string {
-	if s.ttlError == nil {
-		return ""
+func unreadableTTL(in input) finding {
+	if in.ttlError != nil {
+		return holdsBecause(ttlUnreadable{in.ttlError})
 	}
-	return "its " + ttlAnnotation + " cannot be read: " + s.ttlError.Error()
+	return finding{}
 }
 
-func liveStatefulSetPod(s *subject) string {
-	live := !s.finished() && s.ownedBy(ownerKind{kind: "statefulset", anyGroup: true})
-	return reasonIf(live, "a StatefulSet's unfinished pod: forcing it could leave two pods with one identity")
-}
-
-func alreadyTerminating(s *subject) string {
-	return reasonIf(s.terminating(), "already terminating")
-}
-
-func finishedWithFinalizer(s *subject) string {
-	if !s.finished() || len(s.pod.Finalizers) == 0 {
-		return ""
+func liveStatefulSetPod(in input) finding {
+	if !in.pod.Finished() && in.ownedBy(ownerKind{kind: "statefulset", anyGroup: true}) {
+		return holdsBecause(isLiveStatefulSetPod{})
 	}
-	return "a controller still needs it: finalizer " + strings.Join(s.pod.Finalizers, ", ")
+	return finding{}
 }
 
-func schedulingGate(s *subject) string {
-	if len(s.pod.Spec.SchedulingGates) == 0 {
-		return ""
+func alreadyTerminating(in input) finding {
+	if in.pod.Terminating() {
+		return holdsBecause(isTerminating{})
 	}
-	return "queued behind the scheduling gate " + s.pod.Spec.SchedulingGates[0].Name
+	return finding{}
 }
 
-func unreadArgoResult(s *subject) string {
-	unread := s.phase != phasePending && s.pod.Labels[argoCompletedLabel] != "true" &&
-		s.ownedBy(ownerKind{kind: "workflow", group: "argoproj.io"})
-	return reasonIf(unread, "its Argo Workflow has not read the result: "+argoCompletedLabel+" is not true")
-}
-
-func jobWouldRunAgain(s *subject) string {
-	i := slices.IndexFunc(s.pod.OwnerReferences, func(ref metav1.OwnerReference) bool {
-		group := groupOf(ref)
-		return (group == "batch.volcano.sh" || group == "kubeflow.org") &&
-			strings.HasSuffix(strings.ToLower(ref.Kind), "job") && (ref.Controller == nil || *ref.Controller)
-	})
-	if i < 0 {
-		return ""
+func finishedWithFinalizer(in input) finding {
+	if in.pod.Finished() && len(in.pod.Finalizers) > 0 {
+		return holdsBecause(hasFinalizers(in.pod.Finalizers))
 	}
-	return "its " + ownerName(s.pod.OwnerReferences[i]) + " would run the work again"
+	return finding{}
+}
+
+func schedulingGate(in input) finding {
+	if gates := in.pod.Spec.SchedulingGates; len(gates) > 0 {
+		return holdsBecause(hasSchedulingGate{gates[0].Name})
+	}
+	return finding{}
+}
+
+func unreadArgoResult(in input) finding {
+	if in.pod.Phase != podstate.Pending && in.pod.Labels[argoCompletedLabel] != "true" &&
+		in.ownedBy(ownerKind{kind: "workflow", group: "argoproj.io"}) {
+		return holdsBecause(argoResultUnread{})
+	}
+	return finding{}
+}
+
+func jobWouldRunAgain(in input) finding {
+	for i, ref := range in.pod.OwnerReferences {
+		if group := groupOf(ref); (group == "batch.volcano.sh" || group == "kubeflow.org") &&
+			strings.HasSuffix(strings.ToLower(ref.Kind), "job") && (ref.Controller == nil || *ref.Controller) {
+			return holdsBecause(ownerWouldRunAgain{&in.pod.OwnerReferences[i]})
+		}
+	}
+	return finding{}
 }

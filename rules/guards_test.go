@@ -99,7 +99,7 @@ func TestPrecedence(t *testing.T) {
 		"r,ansible-awx,ansible-awx-job-id": "awx/succeeded",
 		"d,ansible-awx,ansible-awx-job-id": "first",
 	} {
-		if got := set.Judge(Succeeded("x", day).Label(strings.Split(labels, ",")...).Pod, facts, Now).Rule; got != want {
+		if got := judgeAll(t, set, Succeeded("x", day).Label(strings.Split(labels, ",")...))["x"].Rule; got != want {
 			t.Errorf("labels %s: named by %q, want %q", labels, got, want)
 		}
 	}
@@ -125,7 +125,7 @@ func TestNewest(t *testing.T) {
 				},
 			},
 		},
-		"undecided, terminating and future pods take no place": {
+		"undecided, terminating and future pods are not ranked": {
 			[]string{"name: orphans, olderThan: 1h, owner: missing", "name: k, action: keep, newest: 1"},
 			expectations{
 				Block:  {Failed("undecided", 2*hour).OwnedBy("batch/v1", "Job", "hidden")},
@@ -149,7 +149,7 @@ func TestReasons(t *testing.T) {
 		"among the 1 newest of its dag":                                         Succeeded("5", day).Label("b", "dag=x"),
 	}
 	for want, pod := range pods {
-		if got := judgeAll(set, facts, []Pod{pod})[pod.Name].Reason; got != want {
+		if got := judgeAll(t, set, pod)[pod.Name].Reason; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

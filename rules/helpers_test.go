@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -50,21 +51,62 @@ func byName(l Lookup) (Answer, bool) {
 	return Answer{Problem: "forbidden"}, true
 }
 
-var facts = Facts{Find: byName, Self: types.NamespacedName{Namespace: "default", Name: "self"}}
+var (
+	self  = types.NamespacedName{Namespace: "default", Name: "self"}
+	facts = Facts{Find: byName, Self: self}
+)
 
-// judgeAll gives the final verdicts, by the two steps that a plan takes.
-func judgeAll(set *Set, facts Facts, pods []testpod.Pod) map[string]Verdict {
-	var ranking Ranking
-	verdicts := map[string]Verdict{}
-	for _, pod := range pods {
-		verdicts[pod.Name] = set.Judge(pod.Pod, facts, testpod.Now)
-		ranking.Add(pod.Pod, verdicts[pod.Name])
-	}
-	for pod, kept := range ranking.Kept() {
-		if verdicts[pod.Name].Decision != Ignore {
-			verdicts[pod.Name] = Verdict{Decision: Keep, Rule: kept.Rule, Reason: kept.Reason}
+// A fakeResolver knows only the answers that it was asked for, like a real one.
+type fakeResolver struct {
+	source  func(Lookup) (Answer, bool)
+	answers map[Lookup]Answer
+	// batches has the number of look-ups in each call of Resolve.
+	batches []int
+}
+
+func newResolver(source func(Lookup) (Answer, bool)) *fakeResolver {
+	return &fakeResolver{source: source, answers: map[Lookup]Answer{}}
+}
+
+func (r *fakeResolver) Find(l Lookup) (Answer, bool) {
+	answer, found := r.answers[l]
+	return answer, found
+}
+
+func (r *fakeResolver) Resolve(_ context.Context, lookups []Lookup) {
+	r.batches = append(r.batches, len(lookups))
+	for _, l := range lookups {
+		if answer, ok := r.source(l); ok {
+			r.answers[l] = answer
 		}
 	}
+}
+
+func noError(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// evaluate returns a finished evaluator, and the verdicts by the pods' names.
+func evaluate(t failer, set *Set, resolver Resolver, pods []testpod.Pod) (*Evaluator, map[string]Verdict) {
+	t.Helper()
+	e := set.NewEvaluator(resolver, self, testpod.Now)
+	verdicts, calls := map[string]Verdict{}, 0
+	for _, pod := range pods {
+		noError(t, e.Add(context.Background(), pod.Pod, func(v Verdict) { verdicts[pod.Name], calls = v, calls+1 }))
+	}
+	noError(t, e.Finish(context.Background()))
+	if calls != len(pods) || len(verdicts) != len(pods) {
+		t.Fatalf("%d pods got %d verdicts under %d names", len(pods), calls, len(verdicts))
+	}
+	return e, verdicts
+}
+
+func judgeAll(t failer, set *Set, pods ...testpod.Pod) map[string]Verdict {
+	t.Helper()
+	_, verdicts := evaluate(t, set, newResolver(byName), pods)
 	return verdicts
 }
 
@@ -80,10 +122,7 @@ func (e expectations) pods() (all []testpod.Pod) {
 
 func (e expectations) check(t *testing.T, set *Set) {
 	t.Helper()
-	verdicts := judgeAll(set, facts, e.pods())
-	if len(verdicts) != len(e.pods()) {
-		t.Fatal("two pods of the test have one name")
-	}
+	verdicts := judgeAll(t, set, e.pods()...)
 	for want, pods := range e {
 		for _, pod := range pods {
 			got := verdicts[pod.Name]

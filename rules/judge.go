@@ -1,222 +1,151 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
-	"strings"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"podsweep/internal/duration"
+	"podsweep/internal/podstate"
 )
 
-// A Decision is what is to become of a pod.
-type Decision uint8
-
-// The decisions.
-const (
-	// Ignore means that no removing or reporting rule concerns the pod.
-	Ignore Decision = iota
-	// Keep means that a rule matched, but a guard or a keep rule holds the pod.
-	Keep
-	// Block means that the pod stays for want of an answer or of leave to take
-	// off a finalizer.
-	Block
-	// Report means that only a report rule matched.
-	Report
-	// Delete removes a pod that is not running.
-	Delete
-	// Evict removes a pod that may be running, within its disruption budget.
-	Evict
-	// Force deletes with grace period 0, and takes the pod's finalizers off.
-	Force
-)
-
-func (d Decision) String() string {
-	return [...]string{"ignore", "keep", "block", "report", "delete", "evict", "force"}[d]
+// A judgement is what the rules and the guards make of one pod by itself.
+type judgement struct {
+	conclusion
+	// wants lists the look-ups that could change the judgement.
+	wants []Lookup
+	// ranks has an entry for each newest rule under which the pod competes.
+	ranks []rankEntry
 }
 
-// Removes reports whether the decision is to remove the pod.
-func (d Decision) Removes() bool { return d >= Delete }
+// judge decides about one pod, in four steps: the strongest force, delete or
+// report rule; the guards; the keep rules; and a report on a guarded pod. Only
+// newest is left, to the ranking.
+func (set *Set) judge(e *evaluation) judgement {
+	var j judgement
+	strongest, uncertain, wants := set.strongestMatch(e)
+	j.wants = wants
 
-// A Verdict is a decision with its grounds. It is final once it has no Wants,
-// unless a Ranking keeps the pod.
-type Verdict struct {
-	Decision     Decision
-	Rule, Reason string
-	// Since is where the pod's age counts from.
-	Since time.Time
-	// Wants lists the look-ups that could change the verdict. Make them, and
-	// judge again.
-	Wants []Lookup
-
-	places []place
-}
-
-// Judge decides about one pod.
-func (set *Set) Judge(pod *corev1.Pod, facts Facts, now time.Time) Verdict {
-	s := newSubject(pod, facts, now)
-	v := set.judge(s)
-	v.Wants = s.wants
-	return v
-}
-
-func (set *Set) judge(s *subject) Verdict {
-	v, doubtful := set.claim(s)
-	if v.Decision == Ignore && !set.ranks {
-		return v
+	var guard finding
+	if strongest != nil {
+		guard = e.guardAgainst(strongest.rule.action)
+		j.conclusion, j.wants = e.conclude(strongest, guard), append(j.wants, guard.wants...)
+	} else if !set.ranks {
+		return j
 	}
 
-	var held, mayBeHeld match
-	var places []place
-	wanted, ranked := len(s.wants), false
-	for _, r := range set.byAction[actionKeep] {
-		m := s.match(r)
-		ranked = ranked || r.newest > 0 && m.truth != no
-		switch {
-		case m.truth == unknown && mayBeHeld.rule == nil:
-			mayBeHeld = m
-		case m.truth == yes && r.newest > 0:
-			places = append(places, place{rule: r, group: s.group(r), since: m.since, namesPod: held.rule == nil})
-		case m.truth == yes && held.rule == nil:
-			held = m
-		}
+	keep := set.keepMatches(e)
+	// A pod that may soon be gone must not push another one out of the newest.
+	if !uncertain && keep.undecided == nil && !e.pod.Terminating() {
+		j.ranks = keep.ranks
 	}
-	// A pod that may be on its way out must not use up a place that would
-	// otherwise protect another.
-	if !doubtful && mayBeHeld.rule == nil && !s.terminating() {
-		v.places = places
-	}
-	if !ranked && (v.Decision == Ignore || held.rule != nil) {
-		s.wants = s.wants[:wanted]
+	if keep.mayRank || strongest != nil && keep.holds == nil {
+		j.wants = append(j.wants, keep.wants...)
 	}
 
 	switch {
-	case v.Decision == Ignore:
-	case held.rule != nil:
-		v.Decision, v.Rule, v.Reason = Keep, held.rule.name, s.keptReason(held, v.Rule)
-	case mayBeHeld.rule != nil && v.Decision != Keep:
-		v.Decision, v.Reason = Block, "undecided whether the keep rule "+mayBeHeld.rule.name+" holds it: "+mayBeHeld.doubt
+	case strongest == nil:
+	case keep.holds != nil:
+		j.decision, j.rule, j.grounds = Keep, keep.holds.rule, keptByRule{keep.holds.rule, strongest.rule, keep.holds.found}
+	case guard.truth == no && keep.undecided != nil:
+		j.decision, j.grounds = Block, keepUndecided{keep.undecided.rule, keep.undecided.cause}
 	}
-	return v
+	return j
 }
 
-// claim returns what the removing and reporting rules and the guards make of
-// the pod, and whether that rests on something undecided.
-func (set *Set) claim(s *subject) (v Verdict, doubtful bool) {
-	// The force rule that cannot go ahead still outranks a delete rule, and so
-	// does one that only might match: otherwise a failed look-up would remove more.
-	var barred, unsure match
+// strongestMatch returns the force, delete or report rule that decides about
+// the pod, or nil. It is uncertain if that rests on something undecided.
+func (set *Set) strongestMatch(e *evaluation) (strongest *match, uncertain bool, wants []Lookup) {
+	// A force rule that a guard or a finalizer stops still beats a delete rule,
+	// even if it only might match. Otherwise a failed look-up would remove more.
+	var stopped, mightForce *match
 	for _, r := range set.byAction[actionForce] {
-		m := s.match(r)
-		if m.truth == no {
+		m := e.match(r)
+		if m == nil {
 			continue
 		}
-		free := s.guarded(actionForce) == "" && len(s.foreignFinalizers(r)) == 0
+		wants = append(wants, m.wants...)
+		allowed := e.guardAgainst(actionForce).truth == no && len(e.unlistedFinalizers(r)) == 0
 		switch {
-		case free && m.truth == yes:
-			return s.verdict(m), false
-		case !free && m.truth > barred.truth:
-			barred = m
-		case free && unsure.rule == nil:
-			unsure = m
+		case allowed && m.certain():
+			return m, false, wants
+		case allowed:
+			mightForce = cmp.Or(mightForce, m)
+		case stopped == nil || m.truth > stopped.truth:
+			stopped = m
 		}
 	}
-	if barred.rule != nil {
-		return s.verdict(barred), barred.truth == unknown || unsure.rule != nil
+	if stopped != nil {
+		return stopped, !stopped.certain() || mightForce != nil, wants
 	}
 
-	m := s.firstMatch(set.byAction[actionDelete])
-	if m.truth != yes && unsure.rule != nil {
-		m = unsure
+	strongest, more := e.firstMatch(set.byAction[actionDelete])
+	wants = append(wants, more...)
+	if !strongest.certain() {
+		strongest = cmp.Or(mightForce, strongest)
 	}
-	if m.truth == no {
-		m = s.firstMatch(set.byAction[actionReport])
+	if strongest == nil {
+		strongest, more = e.firstMatch(set.byAction[actionReport])
+		wants = append(wants, more...)
 	}
-	if m.truth == no {
-		return Verdict{}, false
-	}
-	return s.verdict(m), m.truth == unknown
+	return strongest, strongest != nil && !strongest.certain(), wants
 }
 
-// firstMatch returns the first rule that matches, or else the first that might.
-func (s *subject) firstMatch(rules []*rule) match {
-	var best match
-	for _, r := range rules {
-		if m := s.match(r); m.truth == yes {
-			return m
-		} else if m.truth > best.truth {
-			best = m
+// conclude turns the strongest match into a decision. An undecided guard holds
+// the pod too.
+func (e *evaluation) conclude(m *match, guard finding) conclusion {
+	decide := func(d Decision, grounds detail) conclusion { return conclusion{d, m.rule, m.since, grounds} }
+	switch {
+	case guard.truth != no:
+		return decide(Keep, guard.found)
+	case !m.certain():
+		return decide(Block, ruleUndecided{m.cause})
+	case m.rule.action == actionReport:
+		return decide(Report, e.matched(m))
+	case m.rule.action == actionForce:
+		if unlisted := e.unlistedFinalizers(m.rule); len(unlisted) > 0 {
+			return decide(Block, finalizersNotListed(unlisted))
 		}
+		return decide(Force, e.matched(m))
+	case e.pod.Phase&podstate.MayBeRunning != 0:
+		return decide(Evict, e.matched(m))
+	default:
+		return decide(Delete, e.matched(m))
 	}
-	return best
 }
 
-func (s *subject) foreignFinalizers(r *rule) []string {
-	return slices.DeleteFunc(slices.Clone(s.pod.Finalizers), func(name string) bool {
+// unlistedFinalizers returns the pod's finalizers that r may not take off.
+func (e *evaluation) unlistedFinalizers(r *rule) []string {
+	return slices.DeleteFunc(slices.Clone(e.pod.Finalizers), func(name string) bool {
 		return slices.Contains(r.removeFinalizers, name)
 	})
 }
 
-// verdict puts a rule that matches, or might, past the guards.
-func (s *subject) verdict(m match) Verdict {
-	r := m.rule
-	v := Verdict{Rule: r.name, Since: m.since}
-	if r.action.removes() {
-		if v.Reason = s.guarded(r.action); v.Reason != "" {
-			v.Decision = Keep
-			return v
-		}
-	}
-	if m.truth == unknown {
-		v.Decision, v.Reason = Block, "undecided: "+m.doubt
-		return v
-	}
-	v.Reason = s.matchReason(m)
-	switch {
-	case r.action == actionReport:
-		v.Decision = Report
-	case r.action == actionForce:
-		v.Decision = Force
-		if foreign := s.foreignFinalizers(r); len(foreign) > 0 {
-			v.Decision, v.Reason = Block, "removeFinalizers does not name its finalizer "+strings.Join(foreign, ", ")
-		}
-	case s.phase&evictedPhases != 0:
-		v.Decision = Evict
-	default:
-		v.Decision = Delete
-	}
-	return v
+// keepResult is what the keep rules make of a pod.
+type keepResult struct {
+	// holds is the first rule without newest that matches. undecided is the
+	// first rule of either sort that might.
+	holds, undecided *match
+	ranks            []rankEntry
+	// mayRank is true if a newest rule matches or might. Other pods then depend
+	// on this one, so its look-ups matter even if its own verdict is certain.
+	mayRank bool
+	wants   []Lookup
 }
 
-// matchReason reads like "Failed, age 3d, past 1d; reason Evicted".
-func (s *subject) matchReason(m match) string {
-	reason := s.phaseName()
-	if s.terminating() {
-		reason += " and terminating"
-	} else if s.phase == phasePending && !m.rule.has("reason") {
-		for c := range s.containers() {
-			if waiting := c.State.Waiting; waiting != nil && waiting.Reason != "" {
-				reason += " (" + waiting.Reason + ")"
-				break
-			}
+func (set *Set) keepMatches(e *evaluation) (keep keepResult) {
+	for _, r := range set.byAction[actionKeep] {
+		m := e.match(r)
+		if m == nil {
+			continue
+		}
+		keep.mayRank = keep.mayRank || r.newest > 0
+		switch {
+		case !m.certain():
+			keep.undecided, keep.wants = cmp.Or(keep.undecided, m), append(keep.wants, m.wants...)
+		case r.newest > 0:
+			keep.ranks = append(keep.ranks, rankEntry{rule: r, group: e.group(r), since: m.since.Unix(), keptEarlier: keep.holds != nil})
+		default:
+			keep.holds = cmp.Or(keep.holds, m)
 		}
 	}
-	if !m.since.IsZero() {
-		reason += ", age " + duration.Age(s.now.Sub(m.since))
-	}
-	if limit, fromTTL := s.ageLimit(m.rule); fromTTL {
-		reason += ", past its " + ttlAnnotation + " of " + duration.Format(limit)
-	} else if limit > 0 {
-		reason += ", past " + duration.Format(limit)
-	}
-	return reason + m.cited
-}
-
-func (s *subject) keptReason(held match, against string) string {
-	reason := "a keep rule holds it against " + against
-	if held.rule.keepFor > 0 {
-		reason += " until the age of " + duration.Format(held.rule.keepFor)
-	}
-	return reason + held.cited
+	return keep
 }

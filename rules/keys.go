@@ -1,15 +1,13 @@
 package rules
 
-import "strings"
-
 // A key is one word of the rule language. The loader, the explanations, the
 // JSON Schema and the reference in the docs all follow from its row.
 type key struct {
 	name string
 	// shape names the value's definition in the JSON Schema.
 	shape string
-	// read compiles the value. It returns nil if the key tests nothing.
-	read func(value, *rule) test
+	// read compiles the value. It returns the zero check if the key tests nothing.
+	read func(value, *rule) check
 	doc  string
 
 	// actions may use the key; nil means all.
@@ -20,15 +18,11 @@ type key struct {
 	symptom bool
 	// needsPhase makes a removing rule name its phase.
 	needsPhase bool
+	// ranks marks the key whose result also depends on the other pods.
+	ranks bool
 }
 
-func (k *key) actionList() string {
-	var names []string
-	for _, a := range k.actions {
-		names = append(names, string(a))
-	}
-	return strings.Join(names, " or ")
-}
+func (k *key) actionList() string { return joinActions(k.actions, " or ") }
 
 var (
 	keys     []key
@@ -80,7 +74,7 @@ func init() {
 			doc: "The least age, such as `90s`, `1h30m`, `7d` or `2w`. Required for `delete` and `force`; `0s` means at once."},
 		{name: "for", shape: "duration", read: readFor, actions: keepOnly, ruleOnly: true,
 			doc: "The protection ends at this age."},
-		{name: "newest", shape: "count", read: readNewest, actions: keepOnly, ruleOnly: true,
+		{name: "newest", shape: "count", read: readNewest, actions: keepOnly, ruleOnly: true, ranks: true,
 			doc: "Keep only this many matches in each namespace: the youngest, then the first by name."},
 		{name: "groupBy", shape: "word", read: readGroupBy, actions: keepOnly, ruleOnly: true,
 			doc: "Count `newest` for each value of this label, or for each `owner`. A pod without one is no match."},
@@ -89,7 +83,7 @@ func init() {
 		{name: "unless", shape: "unless", read: readUnless, ruleOnly: true,
 			doc: "A mapping of conditions, or a list of such mappings. A pod that meets one is exempt from this rule alone."},
 		{name: "removeFinalizers", shape: "words", read: readRemoveFinalizers, actions: []action{actionForce}, ruleOnly: true,
-			doc: "The finalizers to take off, by exact name. A pod with any other finalizer is `blocked`."},
+			doc: "The finalizers to remove, by exact name. A pod with any other finalizer is `blocked`."},
 	}
 	for i := range keys {
 		keyNames = append(keyNames, keys[i].name)

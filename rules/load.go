@@ -1,6 +1,3 @@
-// Package rules compiles rules files and judges pods by them. It touches no
-// cluster and reads no clock: a verdict depends on the pod, the facts and the
-// time that it is given.
 package rules
 
 import (
@@ -9,10 +6,11 @@ import (
 	"slices"
 
 	"podsweep/internal/text"
+	"podsweep/internal/yamlnode"
 )
 
 // MaxBytes is the most that the sources of one Set may hold together.
-const MaxBytes = 1 << 20
+const MaxBytes = yamlnode.MaxBytes
 
 const maxRules = 1000
 
@@ -47,7 +45,7 @@ func Load(sources []Source, presets []string) (*Set, error) {
 	// A file that came out empty may have lost its keep rules, so presets from
 	// elsewhere do not make up for it.
 	if len(sources) > 0 && len(l.nodes) == 0 && len(l.presets) == 0 && l.err() == nil {
-		position{l.files[0], 1, 1}.fail("there is no rule at all; add rules, or presets such as presets: [jobs]")
+		l.files[0].Start().Fail("there is no rule at all; add rules, or presets such as presets: [jobs]")
 	}
 	var errs []error
 	for _, name := range presets {
@@ -61,15 +59,15 @@ func Load(sources []Source, presets []string) (*Set, error) {
 		return nil, err
 	}
 	for _, f := range l.files {
-		set.warnings = append(set.warnings, f.warnings...)
+		set.warnings = append(set.warnings, f.Warnings()...)
 	}
 	return set, nil
 }
 
 type loader struct {
-	yaml      yamlReader
-	files     []*file
-	nodes     []*node
+	yaml      yamlnode.Reader
+	files     []*yamlnode.File
+	nodes     []*yamlnode.Node
 	presets   []string
 	overrides []override
 }
@@ -77,34 +75,34 @@ type loader struct {
 func (l *loader) err() error {
 	var errs []error
 	for _, f := range l.files {
-		errs = append(errs, f.err())
+		errs = append(errs, f.Err())
 	}
 	return errors.Join(errs...)
 }
 
-func (l *loader) parse(source Source) *node {
-	f := &file{name: source.Name}
+func (l *loader) parse(source Source) *yamlnode.Node {
+	f := &yamlnode.File{Name: source.Name}
 	l.files = append(l.files, f)
-	return l.yaml.read(f, source.Data)
+	return l.yaml.Read(f, source.Data)
 }
 
 func (l *loader) readFile(source Source) {
 	root := l.parse(source)
-	if root == nil || root.kind == brokenNode {
+	if root == nil || root.Kind == yamlnode.Broken {
 		return
 	}
-	if root.kind != mappingNode {
-		root.fail(fmt.Sprintf("the file holds %s; it must be a mapping with the keys version, presets and rules", root.kind))
+	if root.Kind != yamlnode.Mapping {
+		root.Fail(fmt.Sprintf("the file holds %s; it must be a mapping with the keys version, presets and rules", root.Kind))
 		return
 	}
-	if root.get("apiVersion") != nil && root.get("kind") != nil {
-		root.fail("this is a Kubernetes manifest; give the rules file itself, with the keys version, presets and rules")
+	if root.Get("apiVersion") != nil && root.Get("kind") != nil {
+		root.Fail("this is a Kubernetes manifest; give the rules file itself, with the keys version, presets and rules")
 		return
 	}
-	for _, f := range root.fields {
-		switch f.key.text {
+	for _, f := range root.Fields {
+		switch f.Key.Text {
 		case "version":
-			v := value{f.value, "version"}
+			v := value{f.Value, "version"}
 			if word, ok := v.word(); ok && word != "1" {
 				v.refuse("is not known to this podsweep; write version: 1, or upgrade")
 			}
@@ -115,36 +113,35 @@ func (l *loader) readFile(source Source) {
 		case "rules":
 			l.nodes = append(l.nodes, listItems(f, `start each rule with "- "`)...)
 		default:
-			f.key.failUnknown("key", []string{"version", "presets", "rules"})
+			f.Key.FailUnknown("key", []string{"version", "presets", "rules"})
 		}
 	}
 }
 
 // listItems lets a list be empty, as it is when every item is commented out.
-func listItems(f field, fix string) []*node {
-	if kind := f.value.kind; kind == scalarNode || kind == mappingNode {
-		f.value.fail(fmt.Sprintf("%s is %s; it must be a list: %s", f.key.text, kind, fix))
+func listItems(f yamlnode.Field, fix string) []*yamlnode.Node {
+	if kind := f.Value.Kind; kind == yamlnode.Scalar || kind == yamlnode.Mapping {
+		f.Value.Fail(fmt.Sprintf("%s is %s; it must be a list: %s", f.Key.Text, kind, fix))
 	}
-	return f.value.items
+	return f.Value.Items
 }
 
 func (l *loader) compile() *Set {
 	if len(l.nodes) > maxRules {
-		l.nodes[maxRules].fail(fmt.Sprintf("more than the limit of %d rules; merge rules with lists or selectors", maxRules))
+		l.nodes[maxRules].Fail(fmt.Sprintf("more than the limit of %d rules; merge rules with lists or selectors", maxRules))
 		return nil
 	}
 	set := &Set{byAction: map[action][]*rule{}}
-	named := map[string]*node{}
+	named := map[string]*yamlnode.Node{}
 	for _, n := range append(l.nodes, l.presetRules()...) {
-		if !n.is(mappingNode, "the rule") {
+		if !n.Is(yamlnode.Mapping, "the rule") {
 			continue
 		}
 		r := compileRule(n)
 		if first := named[r.name]; first != nil && r.name != "" {
-			failRepeatedName(first, n.get("name"), r.name)
+			failRepeatedName(first, n.Get("name"), r.name)
 		}
-		named[r.name] = n.get("name")
-		r.order = len(set.rules)
+		named[r.name] = n.Get("name")
 		set.rules = append(set.rules, r)
 		set.byAction[r.action] = append(set.byAction[r.action], r)
 		set.ranks = set.ranks || r.newest > 0
@@ -152,12 +149,12 @@ func (l *loader) compile() *Set {
 	return set
 }
 
-func failRepeatedName(first, second *node, name string) {
+func failRepeatedName(first, second *yamlnode.Node, name string) {
 	// The mistake is the user's, so it is shown in the user's file.
-	if isPresetFile(second.file) {
+	if isPresetFile(second.File) {
 		first, second = second, first
 	}
-	second.fail(fmt.Sprintf("the name %s is also used at %s; give each rule its own", text.Quote(name), first.position))
+	second.Fail(fmt.Sprintf("the name %s is also used at %s; give each rule its own", text.Quote(name), first.Position))
 }
 
 // Warnings returns a line for each value that is allowed, but looks mistaken.

@@ -1,31 +1,32 @@
 package rules
 
-import "time"
-
-func readNamespace(v value, r *rule) test {
+func readNamespace(v value, r *rule) check {
 	r.namespaces = v.globs(nameAlphabet)
-	return func(s *subject) finding {
-		return s.saw(r.namespaces.match(s.pod.Namespace), func() string { return s.pod.Namespace })
+	return check{
+		test:        func(in input) finding { return holdsIf(r.namespaces.match(in.pod.Namespace)) },
+		describe:    func(in input, _ finding) string { return in.pod.Namespace },
+		alwaysHolds: r.namespaces.isWildcard(),
 	}
 }
 
-func readPodName(v value, _ *rule) test {
+func readPodName(v value, _ *rule) check {
 	names := v.globs(podNameAlphabet)
-	return func(s *subject) finding {
-		return s.saw(names.match(s.pod.Name), func() string { return s.pod.Name })
+	return check{
+		test:        func(in input) finding { return holdsIf(names.match(in.pod.Name)) },
+		describe:    func(in input, _ finding) string { return in.pod.Name },
+		alwaysHolds: names.isWildcard(),
 	}
 }
 
-func readTerminating(v value, _ *rule) test {
+func readTerminating(v value, _ *rule) check {
 	want := v.choice("true", "false") == "true"
-	return func(s *subject) finding {
-		return s.saw(s.terminating() == want, func() string {
-			if s.terminating() {
-				return "deletionTimestamp " + s.pod.DeletionTimestamp.UTC().Format(time.RFC3339)
+	return check{
+		test: func(in input) finding { return holdsIf(in.pod.Terminating() == want) },
+		describe: func(in input, _ finding) string {
+			if in.pod.Terminating() {
+				return "deletionTimestamp " + timestamp(in.pod.DeletionTimestamp.Time)
 			}
 			return "not terminating"
-		})
+		},
 	}
 }
-
-func (s *subject) terminating() bool { return s.pod.DeletionTimestamp != nil }

@@ -6,13 +6,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+
+	"podsweep/internal/podstate"
 )
 
 // Selectors returns the field and label selectors for a list that still holds
 // every pod that can bear on a verdict of these sets. Either may be empty.
 func Selectors(sets ...*Set) (fieldSelector, labelSelector string) {
 	var relevant []*rule
-	var phases phaseSet
+	var phases podstate.Phases
 	for _, set := range sets {
 		for _, r := range set.rules {
 			// A plain keep rule only matters for pods that another rule selects.
@@ -24,7 +26,7 @@ func Selectors(sets ...*Set) (fieldSelector, labelSelector string) {
 	}
 	// Field selectors have no "in".
 	var unwanted []string
-	for _, name := range (allPhases &^ phases).names() {
+	for _, name := range (podstate.AllPhases &^ phases).Names() {
 		unwanted = append(unwanted, "status.phase!="+name)
 	}
 	return strings.Join(unwanted, ","), commonLabels(relevant)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"podsweep/internal/podstate"
 )
 
 // Needs is what a sweep by a Set asks of the cluster, besides listing pods.
@@ -17,26 +19,31 @@ type Needs struct {
 	OtherOwners []string
 }
 
-// Needs works out what the rules can ask for.
+// Needs collects what the actions, the conditions and the guards can ask for.
 func (set *Set) Needs() Needs {
 	var needs Needs
 	for _, r := range set.rules {
 		needs.Delete = needs.Delete || r.action.removes()
-		needs.Evict = needs.Evict || r.action == actionDelete && r.phases&evictedPhases != 0
+		needs.Evict = needs.Evict || r.action == actionDelete && r.phases&podstate.MayBeRunning != 0
 		needs.RemoveFinalizers = needs.RemoveFinalizers || len(r.removeFinalizers) > 0
 		for _, clause := range append([]*rule{r}, r.unless...) {
-			needs.Nodes = needs.Nodes || clause.has("node")
-			if _, gone, present := clause.ownerStates(); gone == present {
-				continue
+			for _, c := range clause.conditions {
+				needs.add(c.check)
 			}
-			if clause.ownerKinds != nil {
-				needs.addOwners(clause.ownerKinds)
-			} else {
-				needs.addOwners(r.ownerKinds)
+		}
+		for _, g := range guards {
+			if slices.Contains(g.stops, r.action) {
+				needs.add(g.check)
 			}
 		}
 	}
 	return needs
+}
+
+func (n *Needs) add(c check) {
+	if c.needs != nil {
+		c.needs(n)
+	}
 }
 
 // addOwners takes no kinds to mean any owner.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/podstate"
 )
 
 // builtInKinds are the kinds whose bare name does not stand for a custom
@@ -59,14 +61,14 @@ func readOneKind(v value) ownerKind {
 			v.refuse("can never match; that kind is not in that group, so write its bare name")
 		}
 		if through := ownsThrough[kind]; through != "" {
-			v.doubt("matches only a pod that it owns directly, and its own pods belong to a " + through)
+			v.warn("matches only a pod that it owns directly, and its own pods belong to a " + through)
 		}
 		if !qualified {
 			return ownerKind{kind: kind, group: builtIn.group}
 		}
 	}
 	if typed == word && strings.HasSuffix(kind, "s") {
-		v.doubt("looks like a resource, and matches only if the kind is spelled so; a kind is singular, as in TaskRun")
+		v.warn("looks like a resource, and matches only if the kind is spelled so; a kind is singular, as in TaskRun")
 	}
 	return ownerKind{kind: kind, group: group, anyGroup: !qualified}
 }
@@ -82,59 +84,74 @@ func groupOf(ref metav1.OwnerReference) string {
 	return ""
 }
 
-func (s *subject) ownedBy(kind ownerKind) bool {
-	return slices.ContainsFunc(s.pod.OwnerReferences, kind.matches)
+func (e *evaluation) ownedBy(kind ownerKind) bool {
+	return slices.ContainsFunc(e.pod.OwnerReferences, kind.matches)
 }
 
-func readOwnerKind(v value, r *rule) test {
+func readOwnerKind(v value, r *rule) check {
 	r.ownerKinds = anyOf(v, readOneKind)
-	return func(s *subject) finding {
-		return s.saw(slices.ContainsFunc(r.ownerKinds, s.ownedBy), s.ownerNames)
+	return check{
+		test:     func(in input) finding { return holdsIf(slices.ContainsFunc(r.ownerKinds, in.ownedBy)) },
+		describe: fromPod(describeOwners),
 	}
 }
 
-func (s *subject) ownerNames() string {
-	if len(s.pod.OwnerReferences) == 0 {
-		return "no owner"
-	}
-	var names []string
-	for _, ref := range s.pod.OwnerReferences {
-		names = append(names, ownerName(ref))
-	}
-	return strings.Join(names, ", ")
-}
-
-func ownerName(ref metav1.OwnerReference) string {
-	return "owner " + strings.TrimSuffix(ref.Kind+"."+groupOf(ref), ".") + "/" + ref.Name
-}
+func describeOwners(pod *podstate.Pod) string { return owners(pod.OwnerReferences).String() }
 
 var ownerStateNames = []string{"none", "gone", "missing", "present"}
 
-func readOwner(v value, r *rule) test {
+func readOwner(v value, r *rule) check {
 	r.owner = v.choices(ownerStateNames...)
 	none, gone, present := r.ownerStates()
-	return func(s *subject) finding {
-		if len(s.pod.OwnerReferences) == 0 {
-			return s.cite(none, s.ownerNames)
-		}
-		if gone == present {
-			return s.saw(gone, s.ownerNames)
-		}
-		doubt := ""
-		for _, ref := range s.pod.OwnerReferences {
-			answer := s.find(Lookup{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: s.pod.Namespace, Name: ref.Name, UID: ref.UID})
-			if answer.Present {
-				return s.cite(present, func() string { return ownerName(ref) + " exists" })
+	c := check{
+		test: func(in input) finding {
+			switch {
+			case len(in.pod.OwnerReferences) == 0:
+				return finding{truth: truthOf(none), found: owners(nil)}
+			case gone == present:
+				return holdsIf(gone)
 			}
-			if !answer.decided() {
-				doubt = ownerName(ref) + ": " + answer.Problem
+			f := in.anOwnerExists()
+			if gone {
+				f.truth = f.truth.not()
 			}
-		}
-		if doubt != "" {
-			return undecided(doubt)
-		}
-		return s.cite(gone, func() string { return s.ownerNames() + " is gone" })
+			return f
+		},
+		describe: fromPod(describeOwners),
 	}
+	if gone != present {
+		c.needs = func(n *Needs) { n.addOwners(r.kindsToLookUp()) }
+	}
+	return c
+}
+
+// anOwnerExists is no only if every owner is confirmed gone.
+func (e *evaluation) anOwnerExists() finding {
+	var f finding
+	for i := range e.pod.OwnerReferences {
+		ref := &e.pod.OwnerReferences[i]
+		answer, wants := e.find(Lookup{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: e.pod.Namespace, Name: ref.Name, UID: ref.UID})
+		f.wants = append(f.wants, wants...)
+		if answer.Present {
+			return finding{truth: yes, found: ownerExists{ref}, wants: f.wants}
+		}
+		if !answer.decided() {
+			f.truth, f.found = undecided, ownerUnknown{ref, answer.Problem}
+		}
+	}
+	if f.truth == no {
+		f.found = ownersGone(e.pod.OwnerReferences)
+	}
+	return f
+}
+
+// kindsToLookUp returns the kinds that the owners of a matching pod can have,
+// or nil for any kind.
+func (r *rule) kindsToLookUp() []ownerKind {
+	if r.ownerKinds == nil && r.parent != nil {
+		return r.parent.ownerKinds
+	}
+	return r.ownerKinds
 }
 
 // ownerStates returns which of the three states the rule accepts. It needs a

@@ -1,44 +1,13 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/podstate"
 )
-
-type phaseSet uint8
-
-// The bits follow phaseNames.
-const (
-	phasePending phaseSet = 1 << iota
-	phaseRunning
-	phaseSucceeded
-	phaseFailed
-	phaseUnknown
-	// phaseOther is an empty or unrecognised phase, which no rule can name.
-	phaseOther
-
-	finishedPhases = phaseSucceeded | phaseFailed
-	evictedPhases  = phaseRunning | phaseUnknown
-	allPhases      = phaseOther<<1 - 1
-)
-
-var phaseNames = []string{"Pending", "Running", "Succeeded", "Failed", "Unknown"}
-
-func phaseOf(name corev1.PodPhase) phaseSet {
-	if i := slices.Index(phaseNames, string(name)); i >= 0 {
-		return 1 << i
-	}
-	return phaseOther
-}
-
-func (p phaseSet) names() []string {
-	return slices.DeleteFunc(slices.Clone(phaseNames), func(name string) bool {
-		return p&phaseOf(corev1.PodPhase(name)) == 0
-	})
-}
 
 // statusHints covers the words of kubectl's STATUS column that are not phases.
 var statusHints = map[string]string{
@@ -54,36 +23,33 @@ var statusHints = map[string]string{
 	"terminating":            "write terminating: true in a force or report rule",
 }
 
-func readPhase(v value, r *rule) test {
+func readPhase(v value, r *rule) check {
 	r.phases = 0
 	for _, phase := range anyOf(v, readOnePhase) {
 		r.phases |= phase
 	}
-	return r.testPhase
+	return phaseIn(r.phases)
 }
 
-func readOnePhase(v value) phaseSet {
-	if hint := statusHints[strings.ToLower(v.text)]; hint != "" {
+func readOnePhase(v value) podstate.Phases {
+	if hint := statusHints[strings.ToLower(v.Text)]; hint != "" {
 		v.refuse("does not exist; " + hint)
-		return phaseOther
+		return podstate.OtherPhase
 	}
-	return phaseOf(corev1.PodPhase(v.choice(phaseNames...)))
+	return podstate.PhaseOf(corev1.PodPhase(v.choice(podstate.AllPhases.Names()...)))
 }
 
-// defaultPhases holds the rules that remove or rank to finished pods.
+// defaultPhases limits the rules that remove or rank to finished pods.
 func (r *rule) defaultPhases() {
 	if r.action.removes() || r.has("newest") {
-		r.phases = finishedPhases
-		r.conditions = slices.Insert(r.conditions, 0, condition{phaseKey, "[Succeeded, Failed] (default)", r.testPhase})
+		r.phases = podstate.Finished
+		r.conditions = slices.Insert(r.conditions, 0, condition{phaseIn(r.phases), phaseKey, "[Succeeded, Failed] (default)"})
 	}
 }
 
-func (r *rule) testPhase(s *subject) finding {
-	return s.saw(r.phases&s.phase != 0, s.phaseName)
+func phaseIn(phases podstate.Phases) check {
+	return check{
+		test:     func(in input) finding { return holdsIf(phases&in.pod.Phase != 0) },
+		describe: fromPod((*podstate.Pod).PhaseName),
+	}
 }
-
-func (s *subject) phaseName() string {
-	return cmp.Or(string(s.pod.Status.Phase), "no phase")
-}
-
-func (s *subject) finished() bool { return s.phase&finishedPhases != 0 }

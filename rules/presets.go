@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"podsweep/internal/text"
+	"podsweep/internal/yamlnode"
 )
 
 //go:embed presets/*.yaml
@@ -14,7 +15,7 @@ var presetFiles embed.FS
 
 const presetFilePrefix = "preset "
 
-func isPresetFile(f *file) bool { return strings.HasPrefix(f.name, presetFilePrefix) }
+func isPresetFile(f *yamlnode.File) bool { return strings.HasPrefix(f.Name, presetFilePrefix) }
 
 // PresetNames returns the names of the built-in presets, sorted.
 func PresetNames() []string {
@@ -43,8 +44,8 @@ func Preset(name string) ([]byte, error) {
 // An override changes a whole preset, or one of its rules.
 type override struct {
 	// target is "awx" or "awx/failed".
-	target *node
-	fields []field
+	target *yamlnode.Node
+	fields []yamlnode.Field
 }
 
 func (l *loader) usePreset(name string) error {
@@ -55,28 +56,28 @@ func (l *loader) usePreset(name string) error {
 	return err
 }
 
-func (l *loader) readPresetEntry(n *node) {
+func (l *loader) readPresetEntry(n *yamlnode.Node) {
 	o := override{target: n}
-	if len(n.fields) > 0 {
+	if len(n.Fields) > 0 {
 		o = readOverride(n)
 	}
-	if o.target == nil || !o.target.is(scalarNode, "the preset's name") {
+	if o.target == nil || !o.target.Is(yamlnode.Scalar, "the preset's name") {
 		return
 	}
-	preset, _, oneRule := strings.Cut(o.target.text, "/")
+	preset, _, oneRule := strings.Cut(o.target.Text, "/")
 	if err := l.usePreset(preset); err != nil {
-		o.target.fail(err.Error())
+		o.target.Fail(err.Error())
 		return
 	}
-	if oneRule && len(n.fields) <= 1 {
-		o.target.fail(fmt.Sprintf("one rule of a preset is named only to override it, which brings in the whole preset; write %s, or add olderThan or action", preset))
+	if oneRule && len(n.Fields) <= 1 {
+		o.target.Fail(fmt.Sprintf("one rule of a preset is named only to override it, which brings in the whole preset; write %s, or add olderThan or action", preset))
 	}
 	if len(o.fields) == 0 {
 		return
 	}
 	for _, other := range l.overrides {
-		if other.target.text == o.target.text {
-			o.target.fail(fmt.Sprintf("%s is also overridden at %s; merge the two", text.Quote(o.target.text), other.target.position))
+		if other.target.Text == o.target.Text {
+			o.target.Fail(fmt.Sprintf("%s is also overridden at %s; merge the two", text.Quote(o.target.Text), other.target.Position))
 			return
 		}
 	}
@@ -85,14 +86,14 @@ func (l *loader) readPresetEntry(n *node) {
 	}
 }
 
-func readOverride(n *node) override {
-	o := override{target: n.get("name")}
+func readOverride(n *yamlnode.Node) override {
+	o := override{target: n.Get("name")}
 	if o.target == nil {
-		n.fail("the override has no name; write, for example, {name: awx, olderThan: 6h}")
+		n.Fail("the override has no name; write, for example, {name: awx, olderThan: 6h}")
 	}
-	for _, f := range n.fields {
-		v := value{f.value, f.key.text}
-		switch f.key.text {
+	for _, f := range n.Fields {
+		v := value{f.Value, f.Key.Text}
+		switch f.Key.Text {
 		case "name":
 		case "olderThan":
 			v.duration()
@@ -104,10 +105,10 @@ func readOverride(n *node) override {
 				v.refuse(`cannot be set by an override, only report can; for more, start from what "podsweep presets NAME" prints`)
 			}
 		default:
-			if slices.Contains(keyNames, f.key.text) {
-				f.key.fail(fmt.Sprintf(`an override sets only olderThan and action, not %s; add a keep rule, or start from what "podsweep presets NAME" prints`, f.key.text))
+			if slices.Contains(keyNames, f.Key.Text) {
+				f.Key.Fail(fmt.Sprintf(`an override sets only olderThan and action, not %s; add a keep rule, or start from what "podsweep presets NAME" prints`, f.Key.Text))
 			} else {
-				f.key.failUnknown("key", []string{"name", "olderThan", "action"})
+				f.Key.FailUnknown("key", []string{"name", "olderThan", "action"})
 			}
 		}
 	}
@@ -116,23 +117,23 @@ func readOverride(n *node) override {
 
 // presetRules returns the rules of the presets in use, with the overrides
 // written into them, so that they compile like any other.
-func (l *loader) presetRules() []*node {
-	var all []*node
+func (l *loader) presetRules() []*yamlnode.Node {
+	var all []*yamlnode.Node
 	for _, preset := range l.presets {
 		data, _ := Preset(preset)
 		// A user's file that ran into the limits must not take the presets with it.
-		l.yaml = yamlReader{}
-		nodes := l.parse(Source{presetFilePrefix + preset, data}).get("rules").items
+		l.yaml = yamlnode.Reader{}
+		nodes := l.parse(Source{presetFilePrefix + preset, data}).Get("rules").Items
 		var names []string
 		for _, n := range nodes {
-			name := n.get("name").text
+			name := n.Get("name").Text
 			names = append(names, name)
 			l.applyOverride(n, preset)
 			l.applyOverride(n, name)
 		}
 		for _, o := range l.overrides {
-			if strings.HasPrefix(o.target.text, preset+"/") && !slices.Contains(names, o.target.text) {
-				o.target.failUnknown("preset rule", names)
+			if strings.HasPrefix(o.target.Text, preset+"/") && !slices.Contains(names, o.target.Text) {
+				o.target.FailUnknown("preset rule", names)
 			}
 		}
 		all = append(all, nodes...)
@@ -140,13 +141,13 @@ func (l *loader) presetRules() []*node {
 	return all
 }
 
-func (l *loader) applyOverride(rule *node, target string) {
+func (l *loader) applyOverride(rule *yamlnode.Node, target string) {
 	for _, o := range l.overrides {
-		if o.target.text != target {
+		if o.target.Text != target {
 			continue
 		}
 		for _, f := range o.fields {
-			rule.fields = append(slices.DeleteFunc(rule.fields, func(own field) bool { return own.key.text == f.key.text }), f)
+			rule.Fields = append(slices.DeleteFunc(rule.Fields, func(own yamlnode.Field) bool { return own.Key.Text == f.Key.Text }), f)
 		}
 	}
 }

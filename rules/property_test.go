@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
 	. "podsweep/internal/testpod"
@@ -100,9 +101,10 @@ func drawPods(t *rapid.T) []Pod {
 	return pods
 }
 
-func removed(t *rapid.T, rules []string, facts Facts, pods []Pod) []string {
+func removed(t *rapid.T, rules []string, answers func(Lookup) (Answer, bool), pods []Pod) []string {
 	var names []string
-	for name, v := range judgeAll(load(t, fileOf(rules...)), facts, pods) {
+	_, verdicts := evaluate(t, load(t, fileOf(rules...)), newResolver(answers), pods)
+	for name, v := range verdicts {
 		if v.Decision.Removes() {
 			names = append(names, name)
 		}
@@ -122,9 +124,9 @@ func requireSubset(t *rapid.T, after, before, rules []string) {
 func TestOrderNeverChangesADecision(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, pods := drawRules(t), drawPods(t)
-		before := judgeAll(load(t, fileOf(rules...)), facts, pods)
+		before := judgeAll(t, load(t, fileOf(rules...)), pods...)
 		shuffled := load(t, fileOf(rapid.Permutation(rules).Draw(t, "rule order")...))
-		for name, after := range judgeAll(shuffled, facts, rapid.Permutation(pods).Draw(t, "pod order")) {
+		for name, after := range judgeAll(t, shuffled, rapid.Permutation(pods).Draw(t, "pod order")...) {
 			if after.Decision != before[name].Decision {
 				t.Fatalf("%s: %s became %s, by:\n%s", name, before[name].Decision, after.Decision, fileOf(rules...))
 			}
@@ -136,7 +138,7 @@ func TestAddingAKeepRuleNeverRemovesMore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, pods := drawRules(t), drawPods(t)
 		more := append([]string{drawRule(t, "added", "keep")}, rules...)
-		requireSubset(t, removed(t, more, facts, pods), removed(t, rules, facts, pods), more)
+		requireSubset(t, removed(t, more, byName, pods), removed(t, rules, byName, pods), more)
 	})
 }
 
@@ -144,27 +146,31 @@ func TestFailingALookUpNeverRemovesMore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, pods := drawRules(t), drawPods(t)
 		failing := rapid.SliceOfN(rapid.SampledFrom([]string{"gone", "alive", "down", "node-1"}), 1, 4).Draw(t, "failing")
-		flaky := Facts{Find: func(l Lookup) (Answer, bool) {
+		flaky := func(l Lookup) (Answer, bool) {
 			if slices.Contains(failing, l.Name) {
 				return Answer{Problem: "timed out"}, true
 			}
 			return byName(l)
-		}}
-		requireSubset(t, removed(t, rules, flaky, pods), removed(t, rules, facts, pods), rules)
+		}
+		requireSubset(t, removed(t, rules, flaky, pods), removed(t, rules, byName, pods), rules)
 	})
 }
 
-func TestAskingOnlyWhatIsWantedChangesNoVerdict(t *testing.T) {
+// The evaluator asks only for what is wanted, while Judge here knows every answer.
+func TestJudgeAndRankingAgreeWithTheEvaluator(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		set := load(t, fileOf(drawRules(t)...))
-		for _, pod := range drawPods(t) {
-			wants := set.Judge(pod.Pod, Facts{}, Now).Wants
-			got := set.Judge(pod.Pod, Facts{Find: func(l Lookup) (Answer, bool) {
-				answer, _ := byName(l)
-				return answer, slices.Contains(wants, l)
-			}}, Now)
-			want := set.Judge(pod.Pod, facts, Now)
-			if len(got.Wants) == 0 && (got.Decision != want.Decision || !slices.Equal(got.places, want.places)) {
+		set, pods := load(t, fileOf(drawRules(t)...)), drawPods(t)
+		var ranking Ranking
+		for _, pod := range pods {
+			ranking.Add(pod.Pod, set.Judge(pod.Pod, facts, Now))
+		}
+		kept, final := ranking.Kept(), judgeAll(t, set, pods...)
+		for _, pod := range pods {
+			got := set.Judge(pod.Pod, facts, Now)
+			if newest := kept[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}]; newest != nil && got.Decision != Ignore {
+				got.Decision, got.Rule, got.Reason = Keep, newest.Rule, newest.Reason
+			}
+			if want := final[pod.Name]; got.Decision != want.Decision || got.Rule != want.Rule || got.Reason != want.Reason || !got.Since.Equal(want.Since) {
 				t.Fatalf("%s: got %+v, want %+v", pod.Name, got, want)
 			}
 		}
@@ -179,10 +185,10 @@ func TestNarrowingTheListChangesNoVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		narrowed := judgeAll(set, facts, slices.DeleteFunc(slices.Clone(pods), func(pod Pod) bool {
+		narrowed := judgeAll(t, set, slices.DeleteFunc(slices.Clone(pods), func(pod Pod) bool {
 			return !byLabel.Matches(labels.Set(pod.Labels)) || !fields.ParseSelectorOrDie(fieldSelector).Matches(fields.Set{"status.phase": string(pod.Status.Phase)})
-		}))
-		for name, whole := range judgeAll(set, facts, pods) {
+		})...)
+		for name, whole := range judgeAll(t, set, pods...) {
 			if got := narrowed[name]; got.Decision != whole.Decision || got.Rule != whole.Rule {
 				t.Fatalf("%s: %s became %s under %q and %q", name, whole.Decision, got.Decision, fieldSelector, labelSelector)
 			}
@@ -194,7 +200,7 @@ func TestNoGuardCanBePassed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		set := load(t, fileOf(append(drawRules(t), "name: everything, "+everyPhase)...))
 		team := "team=" + pick(t, "team", "a", "b")
-		decide := func(pod Pod) Decision { return set.Judge(pod.Label(team).Pod, facts, Now).Decision }
+		decide := func(pod Pod) Decision { return judgeAll(t, set, pod.Label(team))[pod.Name].Decision }
 		for _, pod := range append(untouchable(), Succeeded("empty-phase", day).InPhase("")) {
 			if d := decide(pod); d.Removes() {
 				t.Fatalf("%s: %s", pod.Name, d)
@@ -217,20 +223,19 @@ func TestNoGuardCanBePassed(t *testing.T) {
 func TestExplainGivesThePlansVerdictAndATrueDueTime(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		set, pods := load(t, fileOf(drawRules(t)...)), drawPods(t)
-		var ranking Ranking
+		evaluator, planned := evaluate(t, set, newResolver(byName), pods)
 		for _, pod := range pods {
-			ranking.Add(pod.Pod, set.Judge(pod.Pod, facts, Now))
-		}
-		planned := judgeAll(set, facts, pods)
-		for _, pod := range pods {
-			e, want := set.Explain(pod.Pod, facts, Now, &ranking), planned[pod.Name]
-			if e.Decision != want.Decision || e.Rule != want.Rule || e.Reason != want.Reason {
+			e, err := evaluator.Explain(t.Context(), pod.Pod)
+			noError(t, err)
+			if want := planned[pod.Name]; e.Decision != want.Decision || e.Rule != want.Rule || e.Reason != want.Reason {
 				t.Fatalf("%s: got %+v, want %+v", pod.Name, e.Verdict, want)
 			}
 			if e.Decision.Removes() {
 				continue
 			}
-			goesAt := func(at time.Time) bool { return set.judgeRanked(pod.Pod, facts, at, &ranking).Decision.Removes() }
+			goesAt := func(at time.Time) bool {
+				return set.judgeRanked(pod.Pod, facts, at, &evaluator.ranking).Decision.Removes()
+			}
 			if e.Due.IsZero() && goesAt(Now.Add(99*day)) || !e.Due.IsZero() && (!goesAt(e.Due) || goesAt(e.Due.Add(-time.Second))) {
 				t.Fatalf("%s is not due at %s", pod.Name, e.Due)
 			}

@@ -3,72 +3,18 @@ package rules
 import (
 	"cmp"
 	"container/heap"
-	"fmt"
-	"strings"
-	"time"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-func readNewest(v value, r *rule) test {
-	r.newest = int(v.positive())
-	return func(s *subject) finding {
-		since, doubt := s.since(r)
-		if doubt == "" && since.After(s.now) {
-			// Such a pod would outrank the real newest until its time comes.
-			doubt = "its age counts from a time that is still to come"
-		}
-		if doubt != "" {
-			return undecided(doubt)
-		}
-		return s.saw(true, func() string { return "ranked by " + since.UTC().Format(time.RFC3339) })
-	}
-}
-
-func readGroupBy(v value, r *rule) test {
-	r.groupBy = v.checked(validation.IsQualifiedName, "write owner, or the key of a label")
-	if r.groupBy != "owner" && strings.EqualFold(r.groupBy, "owner") || r.groupBy == "namespace" {
-		v.refuse("would be read as a label's key; write owner in lower case, or leave groupBy out to count by namespace alone")
-	}
-	return func(s *subject) finding {
-		if r.groupBy == "owner" {
-			return s.saw(len(s.pod.OwnerReferences) > 0, s.ownerNames)
-		}
-		value, labelled := s.pod.Labels[r.groupBy]
-		return s.saw(labelled, func() string {
-			if labelled {
-				return r.groupBy + "=" + value
-			}
-			return "no " + r.groupBy
-		})
-	}
-}
-
-// group returns what the pod is ranked within, for a rule that it matches.
-func (s *subject) group(r *rule) string {
-	if r.groupBy != "owner" {
-		return s.pod.Labels[r.groupBy]
-	}
-	ref := cmp.Or(metav1.GetControllerOfNoCopy(s.pod), &s.pod.OwnerReferences[0])
-	return cmp.Or(string(ref.UID), ownerName(*ref))
-}
-
-// A place is a pod's claim to be among the newest under one rule.
-type place struct {
-	rule  *rule
-	group string
-	since time.Time
-	// namesPod is false if an earlier keep rule holds the pod anyway.
-	namesPod bool
-}
-
 // A Ranking finds the pods that newest keeps. It remembers only the leaders of
-// each group. The zero value is ready to use.
+// each group. The zero value is ready to use. An [Evaluator] has its own, so
+// only callers of [Set.Judge] need one.
 type Ranking struct {
 	groups map[groupKey]*leaders
+	added  int
 }
 
 type groupKey struct {
@@ -76,85 +22,122 @@ type groupKey struct {
 	namespace, group string
 }
 
-type contender struct {
-	name     string
-	since    int64
-	namesPod bool
-	waiting  *waitingVerdict
+// A rankEntry is one pod under one newest rule.
+type rankEntry struct {
+	rule  *rule
+	group string
+	// since is where the pod's age counts from, in Unix seconds.
+	since int64
+	// keptEarlier is true if an earlier keep rule holds the pod, and so names it.
+	keptEarlier bool
+
+	// The Ranking sets these two. An entry leads until it is pushed out.
+	leads bool
+	pod   *rankedPod
 }
 
-type waitingVerdict struct {
-	verdict Verdict
+// A rankedPod is a verdict that waits to learn if its pod stays among the newest.
+type rankedPod struct {
+	name    string
+	order   int
+	entries []rankEntry
+	conclusion
 	decided func(Verdict)
-	leads   int
 }
 
-// leaders is a heap with the first to lose its place on top.
-type leaders []contender
-
-func (l leaders) Len() int           { return len(l) }
-func (l leaders) Swap(i, j int)      { l[i], l[j] = l[j], l[i] }
-func (l leaders) Less(i, j int) bool { return l[j].outranks(l[i]) }
-func (l *leaders) Push(c any)        { *l = append(*l, c.(contender)) }
-func (l *leaders) Pop() any {
-	last := (*l)[len(*l)-1]
-	*l = (*l)[:len(*l)-1]
-	return last
-}
-
-func (c contender) outranks(other contender) bool {
-	return c.since > other.since || c.since == other.since && c.name < other.name
-}
-
-// Add enters a pod with its final verdict. Every pod must be added, whatever
-// the decision: one that is too young to go still takes a place.
-func (r *Ranking) Add(pod *corev1.Pod, v Verdict) { r.add(pod, v, func(Verdict) {}) }
-
-func (r *Ranking) finish() {
-	kept := r.Kept()
-	for key, group := range r.groups {
-		for _, c := range *group {
-			if k := kept[types.NamespacedName{Namespace: key.namespace, Name: c.name}]; k != nil && c.waiting.verdict.Decision != Ignore {
-				c.waiting.verdict.Decision, c.waiting.verdict.Rule, c.waiting.verdict.Reason = Keep, k.Rule, k.Reason
-			}
-			c.waiting.release()
+// keptAsNewest returns the first rule that keeps a pod as one of the newest, or nil.
+func keptAsNewest(entries []rankEntry) *rule {
+	for _, entry := range entries {
+		if entry.leads && !entry.keptEarlier {
+			return entry.rule
 		}
 	}
+	return nil
 }
 
-func (w *waitingVerdict) release() {
-	if w.leads--; w.leads == 0 {
-		w.decided(w.verdict)
+// withNewest makes a conclusion final. It is the one place that applies newest.
+func (c conclusion) withNewest(entries []rankEntry) conclusion {
+	if keep := keptAsNewest(entries); keep != nil && c.decision != Ignore {
+		c.decision, c.rule, c.grounds = Keep, keep, amongNewest{keep}
 	}
+	return c
 }
 
-func (r *Ranking) add(pod *corev1.Pod, v Verdict, decided func(Verdict)) {
-	if len(v.places) == 0 {
-		decided(v)
+// add enters a pod, and calls decided for each pod that this leaves with no
+// lead. That may be the new pod itself.
+func (r *Ranking) add(pod *corev1.Pod, j judgement, decided func(Verdict)) {
+	if len(j.ranks) == 0 {
+		decided(j.verdict())
 		return
 	}
-	waiting := &waitingVerdict{v, decided, len(v.places)}
-	for _, p := range v.places {
-		key := groupKey{p.rule, pod.Namespace, p.group}
-		if r.groups == nil {
-			r.groups = map[groupKey]*leaders{}
+	r.added++
+	ranked := &rankedPod{pod.Name, r.added, j.ranks, j.conclusion, decided}
+	for i := range ranked.entries {
+		ranked.entries[i].leads, ranked.entries[i].pod = true, ranked
+	}
+	for i := range ranked.entries {
+		entry := &ranked.entries[i]
+		group := r.group(groupKey{entry.rule, pod.Namespace, entry.group})
+		if heap.Push(group, entry); group.Len() <= entry.rule.newest {
+			continue
 		}
-		group := r.groups[key]
-		if group == nil {
-			group = &leaders{}
-			r.groups[key] = group
-		}
-		heap.Push(group, contender{pod.Name, p.since.Unix(), p.namesPod, waiting})
-		if group.Len() > p.rule.newest {
-			heap.Pop(group).(contender).waiting.release()
+		last := heap.Pop(group).(*rankEntry)
+		last.leads = false
+		if !slices.ContainsFunc(last.pod.entries, func(other rankEntry) bool { return other.leads }) {
+			last.pod.decide()
 		}
 	}
+}
+
+func (r *Ranking) group(key groupKey) *leaders {
+	if r.groups == nil {
+		r.groups = map[groupKey]*leaders{}
+	}
+	if r.groups[key] == nil {
+		r.groups[key] = &leaders{}
+	}
+	return r.groups[key]
+}
+
+// finish decides about the pods that still lead, in the order of their adding.
+func (r *Ranking) finish() {
+	var pods []*rankedPod
+	for _, group := range r.groups {
+		for _, entry := range *group {
+			pods = append(pods, entry.pod)
+		}
+	}
+	slices.SortFunc(pods, func(a, b *rankedPod) int { return cmp.Compare(a.order, b.order) })
+	for _, pod := range pods {
+		pod.decide()
+	}
+}
+
+// decide gives out the verdict, once.
+func (p *rankedPod) decide() {
+	if decided := p.decided; decided != nil {
+		final := p.withNewest(p.entries)
+		p.decided, p.grounds = nil, nil
+		decided(final.verdict())
+	}
+}
+
+// leads reports whether a pod that was added is among the newest of a group.
+func (r *Ranking) leads(pod *corev1.Pod, keep *rule, group string) bool {
+	found := r.groups[groupKey{keep, pod.Namespace, group}]
+	return found != nil && slices.ContainsFunc(*found, func(entry *rankEntry) bool { return entry.pod.name == pod.Name })
+}
+
+// Add enters a pod with its verdict from [Set.Judge], once that has no Wants.
+// Every pod must be added, whatever the decision: one that is too young to go
+// still counts among the newest.
+func (r *Ranking) Add(pod *corev1.Pod, v Verdict) {
+	r.add(pod, judgement{ranks: slices.Clone(v.ranks)}, func(Verdict) {})
 }
 
 // A Retention is the rule that keeps a pod as one of the newest, and why.
 type Retention struct {
 	Rule, Reason string
-	order        int
 }
 
 // Kept returns the pods whose decision, unless it was Ignore, becomes Keep.
@@ -163,30 +146,32 @@ func (r *Ranking) Kept() map[types.NamespacedName]*Retention {
 	byRule := map[*rule]*Retention{}
 	for key, group := range r.groups {
 		if byRule[key.rule] == nil {
-			byRule[key.rule] = key.rule.retention()
+			byRule[key.rule] = &Retention{key.rule.name, amongNewest{key.rule}.String()}
 		}
-		for _, c := range *group {
-			pod := types.NamespacedName{Namespace: key.namespace, Name: c.name}
-			if earlier := kept[pod]; c.namesPod && (earlier == nil || key.rule.order < earlier.order) {
-				kept[pod] = byRule[key.rule]
+		for _, entry := range *group {
+			if keptAsNewest(entry.pod.entries) == key.rule {
+				kept[types.NamespacedName{Namespace: key.namespace, Name: entry.pod.name}] = byRule[key.rule]
 			}
 		}
 	}
 	return kept
 }
 
-func (r *rule) retention() *Retention {
-	reason := fmt.Sprintf("among the %d newest of its %s", r.newest, cmp.Or(r.groupBy, "namespace"))
-	return &Retention{Rule: r.name, Reason: reason, order: r.order}
+// leaders is a heap with the next entry to be pushed out on top: the oldest,
+// and of equals the last by name.
+type leaders []*rankEntry
+
+func (l leaders) Len() int      { return len(l) }
+func (l leaders) Swap(i, j int) { l[i], l[j] = l[j], l[i] }
+
+func (l leaders) Less(i, j int) bool {
+	return l[i].since < l[j].since || l[i].since == l[j].since && l[i].pod.name > l[j].pod.name
 }
 
-func (r *Ranking) leads(pod *corev1.Pod, p place) bool {
-	if group := r.groups[groupKey{p.rule, pod.Namespace, p.group}]; group != nil {
-		for _, c := range *group {
-			if c.name == pod.Name {
-				return true
-			}
-		}
-	}
-	return false
+func (l *leaders) Push(entry any) { *l = append(*l, entry.(*rankEntry)) }
+
+func (l *leaders) Pop() any {
+	last := (*l)[len(*l)-1]
+	*l = slices.Delete(*l, len(*l)-1, len(*l))
+	return last
 }

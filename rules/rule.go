@@ -8,7 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"podsweep/internal/podstate"
 	"podsweep/internal/text"
+	"podsweep/internal/yamlnode"
 )
 
 type action string
@@ -24,18 +26,27 @@ var actionNames = []string{"delete", "keep", "report", "force"}
 
 func (a action) removes() bool { return a == actionDelete || a == actionForce }
 
+func joinActions(actions []action, separator string) string {
+	var names []string
+	for _, a := range actions {
+		names = append(names, string(a))
+	}
+	return strings.Join(names, separator)
+}
+
 // A rule is a compiled rule, or one exemption under a rule's unless.
 type rule struct {
 	name       string
-	order      int
 	action     action
 	conditions []condition
 	unless     []*rule
+	// parent is the rule that an exemption stands under.
+	parent *rule
 
 	// The rest repeats what the conditions test, for the checks at load, for
-	// narrowing the list and for working out permissions.
-	source              *node
-	phases              phaseSet
+	// narrowing the list and for the reasons.
+	source              *yamlnode.Node
+	phases              podstate.Phases
 	fromCreation        bool
 	olderThan, keepFor  time.Duration
 	labels, annotations labels.Requirements
@@ -48,55 +59,48 @@ type rule struct {
 	groupBy             string
 }
 
-type condition struct {
-	key  *key
-	want string
-	test test
-}
-
-// A test is a condition's one function: it looks at the pod and says what it found.
-type test func(*subject) finding
-
-func (r *rule) has(key string) bool { return r.source.get(key) != nil }
+// has is for the loader. Once a rule is compiled, its typed fields say what it asks for.
+func (r *rule) has(key string) bool { return r.source.Get(key) != nil }
 
 // compileRule compiles one item of a rules list.
-func compileRule(n *node) *rule {
-	before := len(n.file.problems)
+func compileRule(n *yamlnode.Node) *rule {
+	before := n.File.Problems()
 	r := &rule{action: actionDelete, source: n}
-	r.readKeys(false)
+	r.readKeys()
 	r.requireKeys()
 	if !r.has("phase") {
 		r.defaultPhases()
 	}
 	// A value that could not be read would set off these checks for nothing.
-	if len(n.file.problems) == before {
+	if n.File.Problems() == before {
 		r.checkCanMatch()
 	}
 	return r
 }
 
-func (r *rule) readKeys(exemption bool) {
-	for _, f := range r.source.fields {
-		if !slices.Contains(keyNames, f.key.text) {
-			failUnknownKey(f.key)
+func (r *rule) readKeys() {
+	exemption := r.parent != nil
+	for _, f := range r.source.Fields {
+		if !slices.Contains(keyNames, f.Key.Text) {
+			failUnknownKey(f.Key)
 		}
 	}
-	r.phases = allPhases
+	r.phases = podstate.AllPhases
 	for i := range keys {
 		k := &keys[i]
-		given := r.source.get(k.name)
+		given := r.source.Get(k.name)
 		if given == nil {
 			continue
 		}
 		switch {
 		case exemption && k.ruleOnly:
-			given.fail(k.name + " is not a condition, so it cannot stand under unless; move it out to the rule")
+			given.Fail(k.name + " is not a condition, so it cannot stand under unless; move it out to the rule")
 			continue
 		case !exemption && r.action != "" && k.actions != nil && !slices.Contains(k.actions, r.action):
-			given.fail(fmt.Sprintf("%s does not go with action %s; set action: %s, or remove it", k.name, r.action, k.actionList()))
+			given.Fail(fmt.Sprintf("%s does not go with action %s; set action: %s, or remove it", k.name, r.action, k.actionList()))
 		}
-		if test := k.read(value{given, k.name}, r); test != nil {
-			r.conditions = append(r.conditions, condition{k, given.String(), test})
+		if c := k.read(value{given, k.name}, r); c.test != nil {
+			r.conditions = append(r.conditions, condition{c, k, given.String()})
 		}
 	}
 }
@@ -109,48 +113,48 @@ var keyHints = map[string]string{
 	"exclude": "unless", "except": "unless", "keep": "action: keep",
 }
 
-func failUnknownKey(key *node) {
-	if hint := keyHints[key.text]; hint != "" {
-		key.fail(fmt.Sprintf("unknown key %q; did you mean %q?", key.text, hint))
+func failUnknownKey(key *yamlnode.Node) {
+	if hint := keyHints[key.Text]; hint != "" {
+		key.Fail(fmt.Sprintf("unknown key %q; did you mean %q?", key.Text, hint))
 		return
 	}
-	key.failUnknown("key", keyNames)
+	key.FailUnknown("key", keyNames)
 }
 
-func readName(v value, r *rule) test {
+func readName(v value, r *rule) check {
 	name, ok := v.word()
 	if ok && (len(name) > 100 || text.Safe(name) != name) {
 		v.refuse("is not a usable name; write at most 100 printable characters on one line")
 	}
 	r.name = name
-	return nil
+	return check{}
 }
 
-func readAction(v value, r *rule) test {
+func readAction(v value, r *rule) check {
 	r.action = action(v.choice(actionNames...))
-	return nil
+	return check{}
 }
 
-func readUnless(v value, r *rule) test {
-	for _, n := range v.each() {
-		if !n.is(mappingNode, "unless") {
+func readUnless(v value, r *rule) check {
+	for _, n := range v.Each() {
+		if !n.Is(yamlnode.Mapping, "unless") {
 			continue
 		}
-		before := len(n.file.problems)
-		exemption := &rule{source: n, fromCreation: r.fromCreation}
-		exemption.readKeys(true)
-		if len(n.file.problems) == before {
+		before := n.File.Problems()
+		exemption := &rule{parent: r, source: n, fromCreation: r.fromCreation}
+		exemption.readKeys()
+		if n.File.Problems() == before {
 			exemption.checkCanMatch()
 			if len(exemption.conditions) == 0 {
-				n.fail("unless has no condition; add one, or remove it")
+				n.Fail("unless has no condition; add one, or remove it")
 			}
 		}
 		r.unless = append(r.unless, exemption)
 	}
-	return nil
+	return check{}
 }
 
-func readRemoveFinalizers(v value, r *rule) test {
+func readRemoveFinalizers(v value, r *rule) check {
 	r.removeFinalizers = anyOf(v, func(item value) string {
 		name, _ := item.word()
 		if strings.ContainsAny(name, "*?, ") {
@@ -158,5 +162,5 @@ func readRemoveFinalizers(v value, r *rule) test {
 		}
 		return name
 	})
-	return nil
+	return check{}
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
+
+	"podsweep/internal/podstate"
 )
 
 var update = flag.Bool("update", false, "rewrite the schema and the reference from the table of keys")
@@ -52,11 +54,11 @@ var shapes = map[string]string{
 	"globs":      oneOrMore(ref("glob")),
 	"action":     words(actionNames...),
 	"ageFrom":    words("created"),
-	"phase":      words(phaseNames...),
+	"phase":      words(podstate.AllPhases.Names()...),
 	"phases":     oneOrMore(ref("phase")),
 	"owner":      words(ownerStateNames...),
 	"owners":     oneOrMore(ref("owner")),
-	"node":       words(nodeStateNames...),
+	"node":       words(nodeGone, nodeNotReady),
 	"nodes":      oneOrMore(ref("node")),
 	"boolean":    `{"type": "boolean"}`,
 	"count":      `{"type": "integer", "minimum": 1}`,

@@ -11,59 +11,69 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"podsweep/internal/text"
+	"podsweep/internal/yamlnode"
 )
 
 // maxSelectorBytes bounds the search for contradictions, which is cubic.
 const maxSelectorBytes = 4096
 
-func readLabels(v value, r *rule) test {
+func readLabels(v value, r *rule) check {
 	r.labels = v.selector()
-	for _, f := range v.fields {
-		if len(validation.IsValidLabelValue(f.value.text)) > 0 {
-			value{f.value, "label value"}.refuse("can never match; a mapping takes exact values of at most 63 letters, digits and -_., so for alternatives write a selector: a in (b,c)")
+	for _, f := range v.Fields {
+		if len(validation.IsValidLabelValue(f.Value.Text)) > 0 {
+			value{f.Value, "label value"}.refuse("can never match; a mapping takes exact values of at most 63 letters, digits and -_., so for alternatives write a selector: a in (b,c)")
 		}
 	}
-	return func(s *subject) finding { return s.selects(r.labels, s.pod.Labels) }
+	return check{
+		test:     func(in input) finding { return holdsIf(selects(r.labels, in.pod.Labels)) },
+		describe: func(in input, _ finding) string { return describeSelected(r.labels, in.pod.Labels) },
+	}
 }
 
-func readAnnotations(v value, r *rule) test {
+func readAnnotations(v value, r *rule) check {
 	r.annotations = v.selector()
-	return func(s *subject) finding { return s.selects(r.annotations, s.pod.Annotations) }
+	return check{
+		test:     func(in input) finding { return holdsIf(selects(r.annotations, in.pod.Annotations)) },
+		describe: func(in input, _ finding) string { return describeSelected(r.annotations, in.pod.Annotations) },
+	}
 }
 
-func (s *subject) selects(requirements labels.Requirements, values labels.Set) finding {
-	all := true
-	for i := 0; all && i < len(requirements); i++ {
-		all = requirements[i].Matches(values)
-	}
-	return s.saw(all, func() string {
-		var found []string
-		for _, requirement := range requirements {
-			if value, ok := values[requirement.Key()]; ok {
-				found = append(found, requirement.Key()+"="+text.Clip(value, 80))
-			} else {
-				found = append(found, "no "+requirement.Key())
-			}
+func selects(requirements labels.Requirements, values labels.Set) bool {
+	for i := range requirements {
+		if !requirements[i].Matches(values) {
+			return false
 		}
-		return strings.Join(slices.Compact(found), ", ")
-	})
+	}
+	return true
+}
+
+func describeSelected(requirements labels.Requirements, values labels.Set) string {
+	var found []string
+	for _, requirement := range requirements {
+		if value, ok := values[requirement.Key()]; ok {
+			found = append(found, requirement.Key()+"="+text.Clip(value, 80))
+		} else {
+			found = append(found, "no "+requirement.Key())
+		}
+	}
+	return strings.Join(slices.Compact(found), ", ")
 }
 
 var emptySet = regexp.MustCompile(`\(\s*[,)]|,\s*[,)]`)
 
 func (v value) selector() labels.Requirements {
 	switch {
-	case len(v.items) > 0:
-		v.fail(v.key + ` cannot be a list; write "a=b,c=d" to ask for all of them, or one rule for each alternative`)
-	case len(v.fields) > 0:
+	case len(v.Items) > 0:
+		v.Fail(v.key + ` cannot be a list; write "a=b,c=d" to ask for all of them, or one rule for each alternative`)
+	case len(v.Fields) > 0:
 		return v.exactValues()
-	case !v.is(scalarNode, v.key):
-	case len(v.text) > maxSelectorBytes:
+	case !v.Is(yamlnode.Scalar, v.key):
+	case len(v.Text) > maxSelectorBytes:
 		v.refuse(fmt.Sprintf("is longer than the limit of %d bytes; split the rule", maxSelectorBytes))
-	case emptySet.MatchString(v.text):
+	case emptySet.MatchString(v.Text):
 		v.refuse("has an empty value between its commas or brackets; fill it in, or remove it")
 	default:
-		requirements, err := labels.ParseToRequirements(v.text)
+		requirements, err := labels.ParseToRequirements(v.Text)
 		if err != nil || len(requirements) == 0 {
 			v.refuse(fmt.Sprintf("is not a selector (%s); write a, !a, a=b, a!=b or a in (b,c), joined by commas, or a mapping of exact values",
 				text.Clip(fmt.Sprint(err), 120)))
@@ -77,19 +87,19 @@ func (v value) selector() labels.Requirements {
 
 func (v value) exactValues() labels.Requirements {
 	exact := labels.Set{}
-	for _, f := range v.fields {
-		name := f.key.text
+	for _, f := range v.Fields {
+		name := f.Key.Text
 		switch {
 		case name == "matchLabels" || name == "matchExpressions":
-			f.key.fail(fmt.Sprintf("%s is not used here; write the values straight under %s, or a selector such as a in (b,c)", name, v.key))
+			f.Key.Fail(fmt.Sprintf("%s is not used here; write the values straight under %s, or a selector such as a in (b,c)", name, v.key))
 		case belongsToTheRule(f):
-			f.key.fail(fmt.Sprintf("%s is indented under %s; line it up with the rule's other keys, or if it really is one of the %[2]s, write a selector: %[1]s=...", name, v.key))
+			f.Key.Fail(fmt.Sprintf("%s is indented under %s; line it up with the rule's other keys, or if it really is one of the %[2]s, write a selector: %[1]s=...", name, v.key))
 		case len(validation.IsQualifiedName(name)) > 0:
-			f.key.fail(fmt.Sprintf("%s is not a valid key for %s; write key: value, or a selector without braces", text.Quote(name), v.key))
-		case f.value.kind == nullNode:
-			f.key.fail(fmt.Sprintf(`%s has no value; give one, or write the selector %s: %q to ask only that it is there`, name, v.key, name))
-		case f.value.kind == scalarNode || f.value.is(scalarNode, name):
-			exact[name] = f.value.text
+			f.Key.Fail(fmt.Sprintf("%s is not a valid key for %s; write key: value, or a selector without braces", text.Quote(name), v.key))
+		case f.Value.Kind == yamlnode.Null:
+			f.Key.Fail(fmt.Sprintf(`%s has no value; give one, or write the selector %s: %q to ask only that it is there`, name, v.key, name))
+		case f.Value.Kind == yamlnode.Scalar || f.Value.Is(yamlnode.Scalar, name):
+			exact[name] = f.Value.Text
 		}
 	}
 	// Unlike the selector parser, this takes the free text of an annotation.
@@ -99,18 +109,18 @@ func (v value) exactValues() labels.Requirements {
 
 // belongsToTheRule spots a key that was indented too far. Labels such as name
 // or owner are common, so for those the value must fit the key as well.
-func belongsToTheRule(f field) bool {
-	i := slices.Index(keyNames, f.key.text)
-	if i < 0 || f.key.text != strings.ToLower(f.key.text) {
+func belongsToTheRule(f yamlnode.Field) bool {
+	i := slices.Index(keyNames, f.Key.Text)
+	if i < 0 || f.Key.Text != strings.ToLower(f.Key.Text) {
 		return i >= 0
 	}
-	if f.value.kind != scalarNode || slices.Contains([]string{"word", "globs", "selector", "expression"}, keys[i].shape) {
+	if f.Value.Kind != yamlnode.Scalar || slices.Contains([]string{"word", "globs", "selector", "expression"}, keys[i].shape) {
 		return false
 	}
-	trial := *f.value
-	trial.file = &file{}
-	keys[i].read(value{&trial, f.key.text}, &rule{})
-	return trial.file.problems == nil
+	trial := *f.Value
+	trial.File = &yamlnode.File{}
+	keys[i].read(value{&trial, f.Key.Text}, &rule{})
+	return trial.File.Problems() == 0
 }
 
 // contradiction returns a key that no value, nor its absence, can satisfy.

@@ -1,22 +1,19 @@
 package rules
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 func (r *rule) requireKeys() {
 	if !r.has("name") {
-		r.source.fail("the rule has no name; add one, such as name: old-builds")
+		r.source.Fail("the rule has no name; add one, such as name: old-builds")
 	}
 	if r.action.removes() && !r.has("olderThan") {
-		r.source.fail("a " + string(r.action) + " rule needs olderThan; add one, such as olderThan: 1h (0s means at once)")
+		r.source.Fail("a " + string(r.action) + " rule needs olderThan; add one, such as olderThan: 1h (0s means at once)")
 	}
 	if r.has("groupBy") && !r.has("newest") {
-		r.source.get("groupBy").fail("groupBy has no effect without newest; add newest, or remove it")
+		r.source.Get("groupBy").Fail("groupBy has no effect without newest; add newest, or remove it")
 	}
-	if live := r.signOfLife(); live != "" && r.action.removes() && !r.has("phase") {
-		r.source.get(live).fail("this " + live + " is met by pods that have not finished, and those are removed only by a rule that names their phase; add phase, such as phase: [Pending, Running]")
+	if live := r.keyForUnfinishedPods(); live != "" && r.action.removes() && !r.has("phase") {
+		r.source.Get(live).Fail("this " + live + " is met by pods that have not finished, and those are removed only by a rule that names their phase; add phase, such as phase: [Pending, Running]")
 	}
 }
 
@@ -31,8 +28,8 @@ var waitingReasons = []string{
 // endedReasons show that a glob is not aimed at waiting containers alone.
 var endedReasons = []string{"error", "completed", "oomkilled", "evicted", "deadlineexceeded"}
 
-// signOfLife returns a key which shows that the rule is meant for unfinished pods.
-func (r *rule) signOfLife() string {
+// keyForUnfinishedPods returns a key which shows that the rule is meant for unfinished pods.
+func (r *rule) keyForUnfinishedPods() string {
 	for _, c := range r.conditions {
 		if c.key.needsPhase {
 			return c.key.name
@@ -51,20 +48,20 @@ func (r *rule) signOfLife() string {
 // would widen what is removed.
 func (r *rule) checkCanMatch() {
 	never := func(key, why string) {
-		r.source.get(key).fail("this can never match: " + why)
+		r.source.Get(key).Fail("this can never match: " + why)
 	}
 	if slices.Equal(r.owner, []string{"none"}) {
-		if r.has("ownerKind") {
+		if r.ownerKinds != nil {
 			never("ownerKind", "a pod with owner: none has no owner of any kind; remove one of the two")
 		}
-		if r.groupBy == "owner" {
+		if r.groupBy == byOwner {
 			never("groupBy", "a pod with owner: none has no owner to be grouped by; remove one of the two")
 		}
 	}
 	if r.has("for") && r.keepFor <= r.olderThan {
 		never("for", "the protection ends before it starts; make for longer than 0s and than olderThan")
 	}
-	if r.groupBy != "owner" && forbidsKey(r.labels, r.groupBy) {
+	if r.groupBy != byOwner && forbidsKey(r.labels, r.groupBy) {
 		never("groupBy", "labels leaves out the pods that have this label; remove one of the two")
 	}
 	remaining := r.phases
@@ -85,8 +82,7 @@ func (r *rule) impliesAllButPhase(exemption *rule) bool {
 		repeated := slices.ContainsFunc(r.conditions, func(own condition) bool {
 			return own.key == c.key && own.want == c.want && exemption.fromCreation == r.fromCreation
 		})
-		everyName := (c.key.name == "podName" || c.key.name == "namespace") && strings.Trim(c.want, "[]") == "*"
-		if c.key.name != "phase" && !repeated && !everyName {
+		if c.key != phaseKey && !repeated && !c.alwaysHolds {
 			return false
 		}
 	}

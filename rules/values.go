@@ -11,37 +11,36 @@ import (
 
 	"podsweep/internal/duration"
 	"podsweep/internal/text"
+	"podsweep/internal/yamlnode"
 )
 
 // A value is what a file gives for one key. Its methods report what is wrong
 // and carry on with a zero result: a set with any problem is never used.
 type value struct {
-	*node
+	*yamlnode.Node
 	key string
 }
 
 // refuse reports a value by its key and text, followed by the complaint.
 func (v value) refuse(complaint string) {
-	v.fail(v.key + " " + text.Quote(v.text) + " " + complaint)
+	v.Fail(v.key + " " + text.Quote(v.Text) + " " + complaint)
 }
 
-// doubt warns of a value that is more likely a mistake than not.
-func (v value) doubt(complaint string) {
-	if f := v.file; len(f.warnings) < maxProblems {
-		f.warnings = append(f.warnings, text.Safe(fmt.Sprintf("%s: %s %s %s", v.position, v.key, text.Quote(v.text), complaint)))
-	}
+// warn reports a value that is allowed, but more likely a mistake than not.
+func (v value) warn(complaint string) {
+	v.Warn(v.key + " " + text.Quote(v.Text) + " " + complaint)
 }
 
 // word returns a single value without the space around it.
 func (v value) word() (string, bool) {
-	ok := v.is(scalarNode, v.key)
-	return strings.TrimSpace(v.text), ok
+	ok := v.Is(yamlnode.Scalar, v.key)
+	return strings.TrimSpace(v.Text), ok
 }
 
 // anyOf reads a value, or each value of a list.
 func anyOf[T any](v value, read func(value) T) []T {
 	var all []T
-	for _, item := range v.each() {
+	for _, item := range v.Each() {
 		all = append(all, read(value{item, v.key}))
 	}
 	return all
@@ -58,7 +57,7 @@ func (v value) choice(options ...string) string {
 	if strings.Contains(word, ",") {
 		v.refuse("is not one value; where several are allowed, write a list: [a, b]")
 	} else if ok {
-		v.failUnknown(v.key, options)
+		v.FailUnknown(v.key, options)
 	}
 	return ""
 }
@@ -71,7 +70,7 @@ func (v value) duration() time.Duration {
 	word, ok := v.word()
 	d, err := duration.Parse(word)
 	if ok && err != nil {
-		v.fail(v.key + " " + err.Error())
+		v.Fail(v.key + " " + err.Error())
 	}
 	return d
 }
@@ -151,3 +150,5 @@ func (g globs) match(name string) bool {
 		return matched
 	})
 }
+
+func (g globs) isWildcard() bool { return len(g) == 1 && g[0] == "*" }

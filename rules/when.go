@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -36,22 +37,25 @@ var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 // celInput holds the variables, in the form that the library takes.
 type celInput = map[string]any
 
-func readWhen(v value, _ *rule) test {
+func readWhen(v value, _ *rule) check {
 	source, ok := v.word()
 	if !ok {
-		return nil
+		return check{}
 	}
 	program, err := compileCEL(source)
 	if err != nil {
-		v.fail("when " + err.Error())
-		return nil
+		v.Fail("when " + err.Error())
+		return check{}
 	}
-	return func(s *subject) finding {
-		holds, err := s.evaluateCEL(program)
-		if err != nil {
-			return undecided("when: " + text.Clip(err.Error(), 200))
-		}
-		return s.saw(holds, func() string { return fmt.Sprint(holds) })
+	return check{
+		test: func(in input) finding {
+			holds, err := in.evaluateCEL(program)
+			if err != nil {
+				return undecidedBy(whenFailed{err})
+			}
+			return holdsIf(holds)
+		},
+		describe: func(_ input, f finding) string { return f.foundOr(strconv.FormatBool(f.truth == yes)) },
 	}
 }
 
@@ -79,17 +83,17 @@ func compileCEL(source string) (cel.Program, error) {
 	return env.Program(checked, cel.CostLimit(celCostLimit))
 }
 
-func (s *subject) evaluateCEL(program cel.Program) (bool, error) {
-	if s.cel == nil {
-		pod, err := runtime.DefaultUnstructuredConverter.ToUnstructured(s.pod)
+func (e *evaluation) evaluateCEL(program cel.Program) (bool, error) {
+	if e.cel == nil {
+		pod, err := runtime.DefaultUnstructuredConverter.ToUnstructured(e.pod.Pod)
 		if err != nil {
 			return false, err
 		}
 		// The items of a list come without these.
 		pod["apiVersion"], pod["kind"] = "v1", "Pod"
-		s.cel = celInput{"pod": pod, "now": s.now}
+		e.cel = celInput{"pod": pod, "now": e.now}
 	}
-	result, _, err := program.Eval(s.cel)
+	result, _, err := program.Eval(e.cel)
 	if err != nil {
 		return false, err
 	}

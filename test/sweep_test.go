@@ -197,7 +197,7 @@ func TestNewestSpansPages(t *testing.T) {
 	w.rules("rules:\n- {name: all, olderThan: 1h}\n- {name: last, action: keep, newest: 3}")
 	w.seed(append(leaks(10), Failed("a-just-ended", minute))...)
 	w.podsweep(0, "explain", "leak-008").says("among the 3 newest", "not by time alone")
-	w.podsweep(0, "explain", "pod/leak-007").says("has no place", "would-delete", "now, by delete")
+	w.podsweep(0, "explain", "pod/leak-007").says("is not among the newest", "would-delete", "now, by delete")
 	w.sweep(0, "--page-size", "2").counts(counts{"deleted": 8, "kept": 2})
 	w.expectLeft("a-just-ended", "leak-008", "leak-009")
 }

@@ -1,4 +1,4 @@
-package rules
+package yamlnode
 
 import (
 	"bytes"
@@ -14,30 +14,30 @@ import (
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // decodeText returns a source as UTF-8 with plain line ends.
-func decodeText(f *file, data []byte) (string, bool) {
+func decodeText(f *File, data []byte) (string, bool) {
 	reader, err := text.UTF8(bytes.NewReader(data))
 	if err == nil {
 		data, err = io.ReadAll(reader)
 	}
-	at := position{f, 1, 1}
+	at := f.Start()
 	if err != nil {
-		at.fail(err.Error() + "; save the file as UTF-8")
+		at.Fail(err.Error() + "; save the file as UTF-8")
 		return "", false
 	}
 	source := lineEnds.Replace(string(data))
 	for i, r := range source {
 		switch {
 		case r == '\n':
-			at.line, at.column = at.line+1, 0
+			at.Line, at.Column = at.Line+1, 0
 		case r == utf8.RuneError && !strings.HasPrefix(source[i:], "\ufffd"):
-			at.fail(fmt.Sprintf("the byte 0x%02x is not UTF-8; save the file as UTF-8", source[i]))
+			at.Fail(fmt.Sprintf("the byte 0x%02x is not UTF-8; save the file as UTF-8", source[i]))
 			return "", false
 		// YAML would end a line, and so a comment, at the two separators.
 		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp):
-			at.fail(fmt.Sprintf("the control character %U is not allowed; remove it", r))
+			at.Fail(fmt.Sprintf("the control character %U is not allowed; remove it", r))
 			return "", false
 		}
-		at.column++
+		at.Column++
 	}
 	return source, true
 }

@@ -1,4 +1,4 @@
-package rules
+package yamlnode
 
 import (
 	"errors"
@@ -15,6 +15,9 @@ import (
 	"podsweep/internal/text"
 )
 
+// MaxBytes is the most that the sources of one rule set may hold together.
+const MaxBytes = 1 << 20
+
 // Limits on one rule set with its aliases expanded.
 const (
 	maxValues        = 100_000
@@ -25,31 +28,32 @@ const (
 var tooLarge = fmt.Sprintf("too large: with aliases expanded, the rules pass the limit of %d values, %d MiB or %d levels; write fewer rules or aliases",
 	maxValues, maxExpandedBytes>>20, maxDepth)
 
-// A yamlReader turns sources into nodes. It is the only user of the YAML
-// library, whose own decoder drops tags, nulls and extra documents silently.
-type yamlReader struct {
+// A Reader turns sources into nodes. The YAML library's own decoder would drop
+// tags, nulls and extra documents silently. The limits count all that one
+// Reader has read. The zero value is ready to use.
+type Reader struct {
 	values, bytes int
 	exhausted     bool
 
-	file *file
+	file *File
 	// source and lineStarts lead from a node to its text, where a tag may hide.
 	source     []rune
 	lineStarts []int
 }
 
-// read returns the one document of a source, or nil if it has none.
-func (y *yamlReader) read(f *file, data []byte) *node {
+// Read returns the one document of a source, or nil if it has none.
+func (y *Reader) Read(f *File, data []byte) *Node {
 	source, ok := decodeText(f, data)
 	if !ok {
 		return nil
 	}
 	if strings.TrimSpace(source) == "" {
 		// This is what a failed write leaves, and it may have held keep rules.
-		position{f, 1, 1}.fail("the file is blank, with no rule at all; add rules, or remove the file")
+		f.Start().Fail("the file is blank, with no rule at all; add rules, or remove the file")
 		return nil
 	}
 	if countSeparators(source) > maxValues {
-		position{f, 1, 1}.fail(tooLarge)
+		f.Start().Fail(tooLarge)
 		return nil
 	}
 	documents, err := parseDocuments(source)
@@ -67,7 +71,7 @@ func (y *yamlReader) read(f *file, data []byte) *node {
 		return nil
 	}
 	if len(documents) > 1 {
-		y.at(documents[1]).fail("a second YAML document starts here; merge it into the first, or give it a file of its own in a rules directory")
+		y.at(documents[1]).Fail("a second YAML document starts here; merge it into the first, or give it a file of its own in a rules directory")
 	}
 	root := y.convert(documents[0], 0)
 	if y.exhausted {
@@ -98,7 +102,7 @@ func parseDocuments(source string) ([]*yaml.Node, error) {
 
 var syntaxPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-func failSyntax(f *file, source string, err error) {
+func failSyntax(f *File, source string, err error) {
 	lines := strings.SplitAfter(source, "\n")
 	cause := syntaxPrefix.ReplaceAllString(err.Error(), "")
 	number := 1
@@ -125,45 +129,45 @@ func failSyntax(f *file, source string, err error) {
 	case strings.Contains(line, "*"):
 		fix = "put a glob that starts with * in quotes"
 	}
-	position{f, number, len(indent) + 1}.fail(fmt.Sprintf("invalid YAML: %s; %s", text.Clip(cause, 200), fix))
+	Position{f, number, len(indent) + 1}.Fail(fmt.Sprintf("invalid YAML: %s; %s", text.Clip(cause, 200), fix))
 }
 
-func (y *yamlReader) at(n *yaml.Node) position {
-	return position{y.file, n.Line, n.Column}
+func (y *Reader) at(n *yaml.Node) Position {
+	return Position{y.file, n.Line, n.Column}
 }
 
-func (y *yamlReader) convert(in *yaml.Node, depth int) *node {
-	out := &node{position: y.at(in), kind: brokenNode}
+func (y *Reader) convert(in *yaml.Node, depth int) *Node {
+	out := &Node{Position: y.at(in), Kind: Broken}
 	y.values++
 	y.bytes += len(in.Value)
 	if !y.exhausted && (y.values > maxValues || y.bytes > maxExpandedBytes || depth > maxDepth) {
 		y.exhausted = true
-		out.fail(tooLarge)
+		out.Fail(tooLarge)
 	}
 	switch {
 	case y.exhausted:
 	case y.isTagged(in):
-		out.fail(`an unquoted "!" starts a YAML tag, which rules do not use; put the value in quotes, as in "!keep"`)
+		out.Fail(`an unquoted "!" starts a YAML tag, which rules do not use; put the value in quotes, as in "!keep"`)
 	case in.Kind == yaml.AliasNode:
 		return y.convert(in.Alias, depth+1)
 	case in.Kind == yaml.SequenceNode:
-		out.kind = listNode
+		out.Kind = List
 		for i := 0; i < len(in.Content) && !y.exhausted; i++ {
-			out.items = append(out.items, y.convert(in.Content[i], depth+1))
+			out.Items = append(out.Items, y.convert(in.Content[i], depth+1))
 		}
 	case in.Kind == yaml.MappingNode:
-		out.kind, out.fields = mappingNode, y.convertFields(in, depth+1)
+		out.Kind, out.Fields = Mapping, y.convertFields(in, depth+1)
 	case in.ShortTag() == "!!null":
-		out.kind = nullNode
+		out.Kind = Null
 	default:
-		out.kind, out.text = scalarNode, in.Value
+		out.Kind, out.Text = Scalar, in.Value
 	}
 	return out
 }
 
 // isTagged also finds the bare "!" of `labels: ! keep`. The library drops it,
 // which would turn the selector into its opposite.
-func (y *yamlReader) isTagged(n *yaml.Node) bool {
+func (y *Reader) isTagged(n *yaml.Node) bool {
 	if n.Style&yaml.TaggedStyle != 0 {
 		return true
 	}
@@ -186,32 +190,32 @@ func skipBlanksAndComments(rest []rune) []rune {
 	return rest
 }
 
-func (y *yamlReader) convertFields(in *yaml.Node, depth int) []field {
-	var own, merged []field
-	seen := map[string]*node{}
+func (y *Reader) convertFields(in *yaml.Node, depth int) []Field {
+	var own, merged []Field
+	seen := map[string]*Node{}
 	for i := 0; i+1 < len(in.Content) && !y.exhausted; i += 2 {
 		key, value := y.convert(in.Content[i], depth), y.convert(in.Content[i+1], depth)
-		if !key.is(scalarNode, "a key") {
+		if !key.Is(Scalar, "a key") {
 			continue
 		}
-		if first := seen[key.text]; first != nil {
-			key.fail(fmt.Sprintf(`the key %s is repeated from line %d; keep one, or start a new rule with "- "`, text.Quote(key.text), first.line))
+		if first := seen[key.Text]; first != nil {
+			key.Fail(fmt.Sprintf(`the key %s is repeated from line %d; keep one, or start a new rule with "- "`, text.Quote(key.Text), first.Line))
 			continue
 		}
-		seen[key.text] = key
+		seen[key.Text] = key
 		if in.Content[i].ShortTag() != "!!merge" {
-			own = append(own, field{key, value})
+			own = append(own, Field{key, value})
 			continue
 		}
-		for _, other := range value.each() {
-			if other.is(mappingNode, "what << merges") {
-				merged = append(merged, other.fields...)
+		for _, other := range value.Each() {
+			if other.Is(Mapping, "what << merges") {
+				merged = append(merged, other.Fields...)
 			}
 		}
 	}
 	for _, f := range merged {
-		if seen[f.key.text] == nil {
-			seen[f.key.text] = f.key
+		if seen[f.Key.Text] == nil {
+			seen[f.Key.Text] = f.Key
 			own = append(own, f)
 		}
 	}

@@ -1,0 +1,213 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/duration"
+	"podsweep/internal/podstate"
+	"podsweep/internal/text"
+)
+
+// A detail is a reason, or a part of one, as data. This file puts all of them
+// into words. A detail may wait in the ranking, so it must not refer to the pod.
+type detail interface{ String() string }
+
+// The grounds of a verdict.
+type (
+	// ruleMatched reads like "Failed, age 3d, past 1d; reason Evicted".
+	ruleMatched struct {
+		phase, waitingReason        string
+		age, limit                  time.Duration
+		found                       []detail
+		terminating, dated, fromTTL bool
+	}
+	keptByRule struct {
+		keep, against *rule
+		found         []detail
+	}
+	amongNewest   struct{ keep *rule }
+	ruleUndecided struct{ cause detail }
+	keepUndecided struct {
+		keep  *rule
+		cause detail
+	}
+	finalizersNotListed []string
+)
+
+func (e *evaluation) matched(m *match) ruleMatched {
+	d := ruleMatched{phase: e.pod.PhaseName(), terminating: e.pod.Terminating(), dated: !m.since.IsZero(), age: e.now.Sub(m.since), found: m.found}
+	d.limit, d.fromTTL = e.ageLimit(m.rule)
+	// A rule that asks for a reason has it among what it found.
+	if e.pod.Phase == podstate.Pending && m.rule.reasons == nil {
+		d.waitingReason = e.pod.WaitingReason()
+	}
+	return d
+}
+
+func (d ruleMatched) String() string {
+	var state, age, limit string
+	if d.terminating {
+		state = " and terminating"
+	} else if d.waitingReason != "" {
+		state = " (" + d.waitingReason + ")"
+	}
+	if d.dated {
+		age = ", age " + duration.Age(d.age)
+	}
+	if d.fromTTL {
+		limit = ", past its " + ttlAnnotation + " of " + duration.Format(d.limit)
+	} else if d.limit > 0 {
+		limit = ", past " + duration.Format(d.limit)
+	}
+	return followedBy(d.phase+state+age+limit, d.found)
+}
+
+func followedBy(reason string, found []detail) string {
+	for _, d := range found {
+		reason += "; " + d.String()
+	}
+	return reason
+}
+
+func (d keptByRule) String() string {
+	reason := "a keep rule holds it against " + d.against.name
+	if d.keep.keepFor > 0 {
+		reason += " until the age of " + duration.Format(d.keep.keepFor)
+	}
+	return followedBy(reason, d.found)
+}
+
+func (d amongNewest) String() string {
+	return fmt.Sprintf("among the %d newest of its %s", d.keep.newest, cmp.Or(d.keep.groupBy, "namespace"))
+}
+
+func (d ruleUndecided) String() string { return "undecided: " + d.cause.String() }
+
+func (d keepUndecided) String() string {
+	return "undecided whether the keep rule " + d.keep.name + " holds it: " + d.cause.String()
+}
+
+func (d finalizersNotListed) String() string {
+	return "removeFinalizers does not name its finalizer " + strings.Join(d, ", ")
+}
+
+// What a condition found.
+type (
+	statusReason  string
+	containerExit struct {
+		name string
+		code int32
+	}
+	restarts struct {
+		count int32
+		ready bool
+	}
+	nodeState struct{ name, state string }
+
+	owners      []metav1.OwnerReference
+	ownersGone  []metav1.OwnerReference
+	ownerExists struct{ ref *metav1.OwnerReference }
+)
+
+func (d statusReason) String() string { return "reason " + string(d) }
+
+func (d containerExit) String() string {
+	return "container " + d.name + " exited with " + strconv.Itoa(int(d.code))
+}
+
+func (d restarts) String() string {
+	if d.ready {
+		return fmt.Sprintf("%d restarts, but Ready", d.count)
+	}
+	return fmt.Sprintf("%d restarts", d.count)
+}
+
+func (d nodeState) String() string { return "node " + d.name + " is " + d.state }
+
+func (d owners) String() string {
+	var names []string
+	for i := range d {
+		names = append(names, ownerName(&d[i]))
+	}
+	return cmp.Or(strings.Join(names, ", "), "no owner")
+}
+
+func (d ownersGone) String() string  { return owners(d).String() + " is gone" }
+func (d ownerExists) String() string { return ownerName(d.ref) + " exists" }
+
+func ownerName(ref *metav1.OwnerReference) string {
+	return "owner " + strings.TrimSuffix(ref.Kind+"."+groupOf(*ref), ".") + "/" + ref.Name
+}
+
+// Why a condition is undecided.
+type (
+	ownerUnknown struct {
+		ref     *metav1.OwnerReference
+		problem string
+	}
+	nodeUnknown    struct{ name, problem string }
+	symptomUndated struct{ key *key }
+	podUndated     struct{}
+	ageInTheFuture struct{}
+	whenFailed     struct{ err error }
+)
+
+func (d ownerUnknown) String() string   { return ownerName(d.ref) + ": " + d.problem }
+func (d nodeUnknown) String() string    { return "node " + d.name + ": " + d.problem }
+func (d symptomUndated) String() string { return "nothing records since when " + d.key.name + " holds" }
+func (podUndated) String() string       { return "the pod records no time to count its age from" }
+func (ageInTheFuture) String() string   { return "its age counts from a time that is still to come" }
+func (d whenFailed) String() string     { return "when: " + text.Clip(d.err.Error(), 200) }
+
+// Why a guard holds a pod.
+type (
+	isMirrorPod          struct{}
+	isOwnPod             struct{}
+	keptForGood          struct{ mark string }
+	keptUntil            struct{ date string }
+	ttlUnreadable        struct{ err error }
+	isLiveStatefulSetPod struct{}
+	isTerminating        struct{}
+	hasFinalizers        []string
+	hasSchedulingGate    struct{ name string }
+	argoResultUnread     struct{}
+	ownerWouldRunAgain   struct{ ref *metav1.OwnerReference }
+)
+
+func (isMirrorPod) String() string   { return "a mirror pod, which only its kubelet can remove" }
+func (isOwnPod) String() string      { return "podsweep's own pod" }
+func (d keptForGood) String() string { return "marked " + keepMark + "=" + text.Clip(d.mark, 80) }
+
+func (d keptUntil) String() string {
+	return "marked " + keepMark + " until the end of " + d.date + " UTC"
+}
+
+func (d ttlUnreadable) String() string {
+	return "its " + ttlAnnotation + " cannot be read: " + d.err.Error()
+}
+
+func (isLiveStatefulSetPod) String() string {
+	return "a StatefulSet's unfinished pod: forcing it could leave two pods with one identity"
+}
+
+func (isTerminating) String() string { return "already terminating" }
+
+func (d hasFinalizers) String() string {
+	return "a controller still needs it: finalizer " + strings.Join(d, ", ")
+}
+
+func (d hasSchedulingGate) String() string { return "queued behind the scheduling gate " + d.name }
+
+func (argoResultUnread) String() string {
+	return "its Argo Workflow has not read the result: " + argoCompletedLabel + " is not true"
+}
+
+func (d ownerWouldRunAgain) String() string {
+	return "its " + ownerName(d.ref) + " would run the work again"
+}
