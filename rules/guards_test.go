@@ -75,6 +75,38 @@ func TestGuards(t *testing.T) {
 	})
 }
 
+func TestAGuardHidesNoReport(t *testing.T) {
+	const report, remove = "name: report, action: report", "name: remove, " + everyPhase
+	liveReplica := Running("live-replica", day).OwnedBy("apps/v1", "StatefulSet", "db")
+	marked := func(name string, age time.Duration) Pod { return Failed(name, age).Label("podsweep/keep=true") }
+	runScenarios(t, map[string]scenario{
+		"delete": {[]string{report, remove}, expectations{Report: append(untouchable(), forceOnly()...), Delete: {Failed("free", day)}}},
+		"force":  {[]string{report, remove + ", action: force"}, expectations{Report: append(untouchable(), liveReplica)}},
+		"a stopped force rule does not fall back on delete": {
+			[]string{report, remove, "name: force, action: force, " + everyPhase}, expectations{Report: {liveReplica}},
+		},
+		"the removing rule may be undecided": {[]string{report, remove + ", node: gone"}, expectations{
+			Report: {marked("marked", day).OnNode("hidden")}, Block: {Failed("free", day).OnNode("hidden")},
+		}},
+		"the report rule must match": {[]string{report + ", node: gone", remove}, expectations{
+			Report: {marked("gone", day).OnNode("gone")}, Keep: {marked("ready", day), marked("undecided", day).OnNode("hidden")},
+		}},
+		"a keep rule beats the report": {[]string{report, remove, "name: k, action: keep, node: gone"}, expectations{
+			Report: {marked("ready", day)}, Keep: {marked("kept", day).OnNode("gone"), marked("undecided", day).OnNode("hidden")},
+		}},
+		"and so does newest": {[]string{report, remove, "name: k, action: keep, newest: 1"}, expectations{
+			Keep: {marked("newest", day)}, Report: {marked("older", 2*day)}, Delete: {Failed("oldest", 3*day)},
+		}},
+	})
+
+	stuck := Succeeded("stuck", 9*day).OwnedBy("batch/v1", "Job", "x").Finalizer("batch.kubernetes.io/job-tracking").Terminating(8 * day)
+	got := judgeAll(t, load(t, "presets: [jobs, stuck-terminating]"), stuck)["stuck"]
+	if got.Decision != Report || got.Rule != "stuck-terminating/overdue" ||
+		got.Reason != "Succeeded and terminating, age 8d, past 1h; a guard holds it against jobs/finished: already terminating" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestKeepDateEndsWithItsDayInUTC(t *testing.T) {
 	set := load(t, fileOf("name: r, olderThan: 0s"))
 	pod := Succeeded("x", day).Annotate("podsweep/keep", "2100-03-01").Pod

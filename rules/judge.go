@@ -47,6 +47,13 @@ func (set *Set) judge(e *evaluation) judgement {
 		j.decision, j.rule, j.grounds = Keep, keep.holds.rule, keptByRule{keep.holds.rule, strongest.rule, keep.holds.found}
 	case guard.truth == no && keep.undecided != nil:
 		j.decision, j.grounds = Block, keepUndecided{keep.undecided.rule, keep.undecided.cause}
+	case guard.truth != no && keep.undecided == nil:
+		// A guard stops the removal, but it hides no report.
+		report, wants := e.firstMatch(set.byAction[actionReport])
+		j.wants = append(j.wants, wants...)
+		if report.certain() {
+			j.conclusion = conclusion{Report, report.rule, report.since, reportedAndGuarded{e.matched(report), strongest.rule, guard.found}}
+		}
 	}
 	return j
 }

@@ -177,6 +177,18 @@ func TestJudgeAndRankingAgreeWithTheEvaluator(t *testing.T) {
 	})
 }
 
+func TestARemovingRuleNeverTurnsAReportIntoKeep(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		report, removing, pods := drawRule(t, "report", "report"), drawRule(t, "removing", "delete", "force"), drawPods(t)
+		both := judgeAll(t, load(t, fileOf(report, removing)), pods...)
+		for name, alone := range judgeAll(t, load(t, fileOf(report)), pods...) {
+			if alone.Decision == Report && both[name].Decision == Keep {
+				t.Fatalf("%s is kept (%s) by:\n%s", name, both[name].Reason, fileOf(report, removing))
+			}
+		}
+	})
+}
+
 func TestNarrowingTheListChangesNoVerdict(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		set, pods := load(t, fileOf(drawRules(t)...)), drawPods(t)

@@ -27,6 +27,11 @@ type (
 		found                       []detail
 		terminating, dated, fromTTL bool
 	}
+	reportedAndGuarded struct {
+		report  ruleMatched
+		against *rule
+		guard   detail
+	}
 	keptByRule struct {
 		keep, against *rule
 		found         []detail
@@ -73,6 +78,10 @@ func followedBy(reason string, found []detail) string {
 		reason += "; " + d.String()
 	}
 	return reason
+}
+
+func (d reportedAndGuarded) String() string {
+	return d.report.String() + "; a guard holds it against " + d.against.name + ": " + d.guard.String()
 }
 
 func (d keptByRule) String() string {

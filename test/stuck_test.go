@@ -35,6 +35,17 @@ func TestForceDeletesAndThenTakesFinalizersOff(t *testing.T) {
 	}
 }
 
+func TestAGuardedPodIsStillReported(t *testing.T) {
+	w := newWorld(t)
+	w.rules("presets: [jobs, stuck-terminating]")
+	ofJob := func(name string) Pod {
+		return Succeeded(name, 9*day).OwnedBy("batch/v1", "Job", "nightly").Finalizer(batchv1.JobTrackingFinalizer)
+	}
+	w.seed(ofJob("stuck").Terminating(8*day), ofJob("uncounted"))
+	w.sweep(0).reports(outcomes{"stuck": "reported", "uncounted": "kept"}).says("stuck-terminating/overdue", "a guard holds it against jobs/finished")
+	w.expectRemovals(0)
+}
+
 func TestFinalizersStayOnAPodThatChangesAfterItsDelete(t *testing.T) {
 	w := newWorld(t)
 	w.allow("patch pods")
