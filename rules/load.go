@@ -30,7 +30,7 @@ type Set struct {
 }
 
 // Load compiles the sources and the named presets into one Set. Any mistake
-// refuses the whole: the error has one line for each, with its place and fix.
+// refuses the whole: the error has one line for each, with its position and fix.
 func Load(sources []Source, presets []string) (*Set, error) {
 	var l loader
 	size := 0

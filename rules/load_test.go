@@ -145,9 +145,9 @@ var mistakes = []struct{ file, at, want string }{
 func TestMistakesAreRefusedWithPlaceAndFix(t *testing.T) {
 	for _, m := range mistakes {
 		set, err := Load([]Source{{"rules.yaml", []byte(m.file)}}, nil)
-		place := "rules.yaml:" + m.at + ": "
-		if set != nil || err == nil || !regexp.MustCompile("(?m)^"+place+".*"+regexp.QuoteMeta(m.want)).MatchString(err.Error()) {
-			t.Errorf("%.200q\n got: %.300v\nwant: %s... %s", m.file, err, place, m.want)
+		position := "rules.yaml:" + m.at + ": "
+		if set != nil || err == nil || !regexp.MustCompile("(?m)^"+position+".*"+regexp.QuoteMeta(m.want)).MatchString(err.Error()) {
+			t.Errorf("%.200q\n got: %.300v\nwant: %s... %s", m.file, err, position, m.want)
 		}
 	}
 }
@@ -157,8 +157,8 @@ func TestEveryMistakeIsReportedOnce(t *testing.T) {
 		{"a.yaml", []byte("rules:\n- &a {name: a, olderThan: 1, phase: Done}\n- {<<: *a, name: b}")},
 		{"b.yaml", []byte("presets: [nope]")},
 	}, nil)
-	places := regexp.MustCompile(`(?m)^\S+`).FindAllString(fmt.Sprint(err), -1)
-	if got, want := strings.Join(places, " "), "a.yaml:2:27: a.yaml:2:37: b.yaml:1:11:"; got != want {
+	positions := regexp.MustCompile(`(?m)^\S+`).FindAllString(fmt.Sprint(err), -1)
+	if got, want := strings.Join(positions, " "), "a.yaml:2:27: a.yaml:2:37: b.yaml:1:11:"; got != want {
 		t.Errorf("got %s, want %s, in:\n%v", got, want, err)
 	}
 }
@@ -258,7 +258,7 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			for line := range strings.SplitSeq(err.Error(), "\n") {
 				if !errorLine.MatchString(line) {
-					t.Fatalf("an error without a place, or with a control character: %q", line)
+					t.Fatalf("an error without a position, or with a control character: %q", line)
 				}
 			}
 			return

@@ -1,5 +1,5 @@
 // Package yamlnode reads the YAML of rules files. Each value keeps its text as
-// typed and its position, so that an error can name its place. The size is
+// typed and its position, so that an error can point to it. The size is
 // limited, with aliases expanded.
 package yamlnode
 
