@@ -8,115 +8,164 @@ import (
 	"sync/atomic"
 	"time"
 
-	"podsweep/internal/archive"
+	"podsweep/internal/kube"
+	"podsweep/rules"
 )
 
-// closingTime is how long the requests in flight get once the run must stop,
+// shutdownGrace is how long the requests in flight get once the run must stop,
 // so that the report can say what became of them.
-const closingTime = 5 * time.Second
+const shutdownGrace = 5 * time.Second
 
-// Apply removes the pods of a plan, oldest first, and writes each outcome into
-// it. It does nothing for a plan that is not whole, was aborted, was made for
-// another time, or was not made from a Cluster. When ctx ends, what is left is
-// deferred; that is a failure unless the cause is a deadline.
+// A target is everything outside the plan that Apply touches.
+type target struct {
+	remover     remover
+	concurrency int
+	openArchive func(dir string) archiver
+}
+
+type remover interface {
+	Remove(ctx context.Context, removal kube.Removal) (kube.Effect, error)
+	RecordEvent(ctx context.Context, pod kube.PodRef, message string) error
+}
+
+// An archiver saves a pod before its removal. If it fails, the pod stays.
+type archiver interface {
+	save(ctx context.Context, pod *Pod) error
+}
+
+// Apply removes the pods that a plan shows as WouldDelete, oldest first, and
+// writes each outcome into the plan. If one stays, a pod that only MaxDeletes
+// deferred goes in its place.
+//
+// The options can narrow the plan, by MaxDeletes, AbortAbove, Self and the names
+// of namespaces, but never widen it. A plan made with ArchiveDir is always
+// archived. Apply does nothing for a plan whose scan did not finish, or that was
+// aborted, made for another time, not made from a Cluster, or already applied.
+//
+// When ctx ends, what is left is deferred; that is a failure unless the cause
+// is a deadline.
 func Apply(ctx context.Context, plan *Result, opts Options) {
-	cluster := plan.appliesTo
-	if cluster == nil {
+	permit := plan.permit
+	plan.permit = nil
+	if permit == nil || plan.abortAbove(opts.AbortAbove) {
 		return
 	}
-	plan.appliesTo = nil
+	allowed := permit.narrow(plan, opts)
 
-	closing, closeNow := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer closeNow(nil)
-	defer context.AfterFunc(ctx, func() {
-		sleep(closing, closingTime)
-		closeNow(context.Cause(ctx))
-	})()
+	inFlight, endInFlight := withGrace(ctx, shutdownGrace)
+	defer endInFlight()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-
-	a := &applier{Cluster: cluster, opts: opts, closing: closing, stop: stop, namespaces: map[string]*namespace{}}
-	if opts.ArchiveDir != "" {
-		a.archive = archive.New(opts.ArchiveDir)
+	a := &applier{
+		remover: permit.target.remover, opts: opts, queue: newQueue(allowed.pods, allowed.limit),
+		inFlight: inFlight, stop: stop, namespaces: namespacesOf(running, allowed.pods),
 	}
-	var due []*Pod
-	for _, pod := range plan.Pods {
-		if pod.decision.Removes() {
-			due = append(due, pod)
-			a.enter(running, pod.Namespace)
-		}
+	if allowed.archiveDir != "" {
+		a.archiver = permit.target.openArchive(allowed.archiveDir)
 	}
-
-	q := newQueue(due, opts.MaxDeletes)
 	var workers sync.WaitGroup
-	for range min(cluster.limits.Concurrency, len(due)) {
-		workers.Go(func() { a.work(running, q) })
+	for range min(permit.target.concurrency, len(allowed.pods)) {
+		workers.Go(func() { a.work(running) })
 	}
 	workers.Wait()
 
-	why := overTheCap(opts)
-	if q.places > 0 && running.Err() != nil {
-		why = context.Cause(running).Error()
+	why := overCap(allowed.maxDeletes)
+	if a.queue.slots > 0 && running.Err() != nil {
+		why = &detail{cause: byError, err: context.Cause(running)}
 	}
-	for _, pod := range q.pods {
-		pod.Outcome, pod.event = Deferred, why
+	for _, pod := range a.queue.pods {
+		pod.Outcome, pod.detail = Deferred, why
 	}
 	if cause := context.Cause(running); cause != nil && !errors.Is(running.Err(), context.DeadlineExceeded) {
 		plan.Err = errors.Join(plan.Err, fmt.Errorf("the sweep stopped early: %w", cause))
 	}
 }
 
-type applier struct {
-	*Cluster
-	opts    Options
-	archive *archive.Archive
-	// closing ends a little after the run does.
-	closing    context.Context
-	stop       context.CancelCauseFunc
-	namespaces map[string]*namespace
-	warnOnce   sync.Once
-}
-
-// A namespace ends early once it is clear that no pod may be deleted there.
-type namespace struct {
-	ctx           context.Context
-	forbid        context.CancelCauseFunc
-	eventFailures atomic.Int32
-}
-
-var errForbidden = errors.New(`missing permission: delete on pods in this namespace ("podsweep rbac" prints a Role that has it)`)
-
-func (a *applier) enter(ctx context.Context, name string) {
-	if a.namespaces[name] == nil {
-		home := &namespace{}
-		home.ctx, home.forbid = context.WithCancelCause(ctx)
-		a.namespaces[name] = home
+// withGrace returns a context that ends a while after ctx does, for the same cause.
+func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	release := context.AfterFunc(ctx, func() {
+		select {
+		case <-later.Done():
+		case <-time.After(grace):
+			cancel(context.Cause(ctx))
+		}
+	})
+	return later, func() {
+		release()
+		cancel(nil)
 	}
 }
 
-func (a *applier) work(ctx context.Context, q *queue) {
+type applier struct {
+	remover remover
+	// archiver is nil if there is no archive.
+	archiver archiver
+	opts     Options
+	queue    *queue
+	// inFlight ends a little after the run does.
+	inFlight     context.Context
+	stop         context.CancelCauseFunc
+	namespaces   map[string]*namespaceState
+	eventWarning sync.Once
+}
+
+// A namespaceState's context ends once it is clear that no pod may be deleted there.
+type namespaceState struct {
+	ctx           context.Context
+	cancel        context.CancelCauseFunc
+	eventFailures atomic.Int32
+}
+
+var errDeleteForbidden = errors.New(`missing permission: delete on pods in this namespace ("podsweep rbac" prints a Role that has it)`)
+
+func namespacesOf(ctx context.Context, pods []*Pod) map[string]*namespaceState {
+	namespaces := map[string]*namespaceState{}
+	for _, pod := range pods {
+		if namespaces[pod.Namespace] == nil {
+			namespace := &namespaceState{}
+			namespace.ctx, namespace.cancel = context.WithCancelCause(ctx)
+			namespaces[pod.Namespace] = namespace
+		}
+	}
+	return namespaces
+}
+
+func (a *applier) work(ctx context.Context) {
 	for {
-		pod, letNextGo := q.take(ctx)
+		pod, releaseNext := a.queue.take(ctx)
 		if pod == nil {
 			return
 		}
-		home := a.namespaces[pod.Namespace]
-		r := removal{applier: a, pod: pod, letNextGo: letNextGo}
-		err := r.carryOut(home.ctx)
-		letNextGo()
-		pod.Outcome, pod.event = r.outcome(err)
+		namespace := a.namespaces[pod.Namespace]
+		effect, err := a.remove(namespace.ctx, pod, releaseNext)
+		releaseNext()
+		pod.Outcome, pod.detail = outcomeOf(effect, err)
 		switch {
-		case mayNotDeletePods(err):
-			home.forbid(errForbidden)
-		case a.health.isAway(err):
-			a.stop(errAway)
-		case r.accepted && a.opts.Events:
-			a.recordEvent(pod, home)
+		case errors.Is(err, kube.ErrDeleteForbidden):
+			namespace.cancel(errDeleteForbidden)
+		case errors.Is(err, kube.ErrServerDown):
+			a.stop(kube.ErrServerDown)
+		case effect.Accepted && a.opts.Events:
+			a.recordEvent(pod, namespace)
 		}
-		q.finish(r.accepted || r.unsure, func(left int) {
+		a.queue.finish(effect.Accepted || effect.Uncertain, func(left int) {
 			if a.opts.OnRemoval != nil {
 				a.opts.OnRemoval(pod, left)
 			}
 		})
 	}
+}
+
+var methods = map[rules.Decision]kube.Method{rules.Delete: kube.Delete, rules.Evict: kube.Evict, rules.Force: kube.Force}
+
+func (a *applier) remove(ctx context.Context, pod *Pod, releaseNext func()) (kube.Effect, error) {
+	if a.archiver != nil {
+		// One slow log must not hold the others up.
+		releaseNext()
+		if err := a.archiver.save(ctx, pod); err != nil {
+			return kube.Effect{}, err
+		}
+	}
+	return a.remover.Remove(ctx, kube.Removal{Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight, OnSend: releaseNext})
 }

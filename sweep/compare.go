@@ -13,7 +13,7 @@ import (
 // differs, each with Was set. Another rule's name alone is no difference, and
 // neither the cap nor the abort threshold applies. It cannot be applied.
 func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Options) *Result {
-	results := newPlanner(source, opts, set, old).results(ctx)
+	results := judge(ctx, source, opts, set, old)
 	result := results[0]
 	before := make(map[types.NamespacedName]*Pod, len(results[1].Pods))
 	for _, pod := range results[1].Pods {
@@ -33,7 +33,7 @@ func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Optio
 	result.Pods = slices.DeleteFunc(result.Pods, func(pod *Pod) bool { return pod.decision == pod.Was.decision })
 	for _, pod := range result.Pods {
 		if pod.Outcome == pod.Was.Outcome {
-			pod.event = "by " + pod.decision.String() + " instead of " + pod.Was.decision.String()
+			pod.detail = &detail{cause: otherDecision, decision: pod.decision, was: pod.Was.decision}
 		}
 	}
 	slices.SortFunc(result.Pods, oldestFirst)

@@ -1,8 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,51 +25,93 @@ type Explanation struct {
 	Now time.Time
 }
 
-// Explain finds the pod of this name in the namespaces of opts, and judges it
-// as Plan would, apart from the cap.
+// Explain finds a pod by "name" or "namespace/name", and judges it as Plan would
+// with these options, apart from MaxDeletes and AbortAbove. A pod in a
+// namespace that they do not sweep is Kept.
 func Explain(ctx context.Context, source Source, set *rules.Set, name string, opts Options) (*Explanation, error) {
-	p := newPlanner(source, opts, set)
-	namespaces, err := p.lists(ctx)
+	s, err := newScan(ctx, source, opts)
 	if err != nil {
 		return nil, err
 	}
-	var named []*corev1.Pod
-	p.onPod = func(pod *corev1.Pod) {
-		if pod.Name == name {
-			named = append(named, pod)
-		}
+	lists, searched := s.lists, opts.Namespaces
+	if namespace, rest, qualified := strings.Cut(name, "/"); qualified {
+		name, lists, searched = rest, []string{namespace}, []string{namespace}
 	}
-	var q query
-	// A place among the newest depends on the rest of the namespace.
+	// A rank among the newest depends on the rest of the namespace.
 	if !set.Ranks() {
-		q.fieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
+		s.query.FieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
 	}
-	var home *scan
-	for _, q.namespace = range namespaces {
-		before := len(named)
-		s, err := p.scan(ctx, q)
-		if err != nil {
-			return nil, p.listError(q.namespace, err)
-		}
-		if len(named) > before {
-			home = s
+	var found []*Explanation
+	resolver := source.newResolver(opts.log())
+	s.withUnswept = true
+	s.newConsumer = func(now time.Time) consumer {
+		return &explainer{
+			evaluator: set.NewEvaluator(resolver, opts.Self, now), now: now,
+			name: name, namespaces: searched, ranks: set.Ranks(), found: &found,
 		}
 	}
-	switch {
-	case len(named) > 1:
-		return nil, fmt.Errorf("both %s and %s have a pod %s; choose one with --namespace", named[0].Namespace, named[1].Namespace, text.Quote(name))
-	case len(named) == 0 && opts.many():
-		return nil, fmt.Errorf("there is no pod %s; check its name", text.Quote(name))
-	case len(named) == 0:
-		return nil, fmt.Errorf("there is no pod %s in %s; check its name, and --namespace", text.Quote(name), strings.Join(opts.Namespaces, ", "))
-	}
+	s.run(ctx, lists)
 
-	pod := named[0]
-	for {
-		e := set.Explain(pod, p.facts, home.now, &home.tallies[0].ranking)
-		if len(e.Wants) == 0 {
-			return &Explanation{e, pod.Namespace, pod.Name, plannedOutcome(e.Decision), home.now}, context.Cause(ctx)
-		}
-		p.finder.lookUp(ctx, e.Wants)
+	// A namesake outside the sweep is of interest only if there is none inside.
+	swept := slices.DeleteFunc(slices.Clone(found), func(e *Explanation) bool { return s.whyNotSwept(e.Namespace) != "" })
+	if len(swept) > 0 {
+		found = swept
 	}
+	err = errors.Join(s.errs...)
+	switch {
+	case err != nil && (len(found) == 0 || ctx.Err() != nil):
+		return nil, err
+	case len(found) > 1:
+		return nil, fmt.Errorf("both %s and %s have a pod %s; choose one with --namespace", found[0].Namespace, found[1].Namespace, text.Quote(name))
+	case len(found) == 0 && len(searched) == 0:
+		return nil, fmt.Errorf("there is no pod %s; check its name", text.Quote(name))
+	case len(found) == 0:
+		return nil, fmt.Errorf("there is no pod %s in %s; check its name, and --namespace", text.Quote(name), strings.Join(searched, ", "))
+	case err != nil:
+		opts.log().Warn("some namespaces could not be searched", "error", err)
+	}
+	e := found[0]
+	if why := s.whyNotSwept(e.Namespace); why != "" {
+		e.Verdict, e.Outcome, e.Due = rules.Verdict{Reason: "its namespace is not swept: " + why}, Kept, time.Time{}
+	}
+	return e, nil
+}
+
+// An explainer looks for the pods of one name in one list.
+type explainer struct {
+	evaluator *rules.Evaluator
+	now       time.Time
+	name      string
+	// namespaces is empty if the pod may be in any.
+	namespaces []string
+	ranks      bool
+
+	named []*corev1.Pod
+	found *[]*Explanation
+}
+
+func (e *explainer) add(ctx context.Context, pod *corev1.Pod) error {
+	switch {
+	case len(e.namespaces) > 0 && !slices.Contains(e.namespaces, pod.Namespace):
+		return nil
+	case pod.Name == e.name:
+		e.named = append(e.named, pod)
+	case !e.ranks:
+		return nil
+	}
+	return e.evaluator.Add(ctx, pod, func(rules.Verdict) {})
+}
+
+func (e *explainer) finish(ctx context.Context) error {
+	if err := e.evaluator.Finish(ctx); err != nil {
+		return err
+	}
+	for _, pod := range e.named {
+		steps, err := e.evaluator.Explain(ctx, pod)
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+		*e.found = append(*e.found, &Explanation{steps, pod.Namespace, pod.Name, plannedOutcome(steps.Decision), e.now})
+	}
+	return nil
 }

@@ -1,5 +1,3 @@
-// Package sweep makes a plan from rules and a cluster's pods, and applies it.
-// Plan only reads; Apply is the one place that changes a cluster.
 package sweep
 
 import (
@@ -21,7 +19,7 @@ type Options struct {
 	// Namespaces are swept by name. An empty list never means all.
 	Namespaces []string
 	// AllNamespaces and NamespaceSelector sweep many, except for those that
-	// fit a glob of ExcludeNamespaces.
+	// match a glob of ExcludeNamespaces.
 	AllNamespaces     bool
 	NamespaceSelector string
 	ExcludeNamespaces []string
@@ -54,21 +52,26 @@ func (o Options) many() bool { return o.AllNamespaces || o.NamespaceSelector != 
 
 func (o Options) validate() error {
 	if o.many() == (len(o.Namespaces) > 0) || slices.Contains(o.Namespaces, "") {
-		return errors.New("name the namespaces to sweep, or else ask for many")
+		return errors.New("set either Namespaces, or AllNamespaces or NamespaceSelector")
 	}
 	for _, pattern := range o.ExcludeNamespaces {
 		if _, err := path.Match(pattern, ""); err != nil {
-			return errors.New("a glob of the namespaces to exclude is malformed")
+			return errors.New("a glob in ExcludeNamespaces is malformed")
 		}
 	}
 	return nil
 }
 
 func (o Options) excludes(namespace string) bool {
-	return o.many() && slices.ContainsFunc(o.ExcludeNamespaces, func(glob string) bool { return fits(glob, namespace) })
+	return o.many() && slices.ContainsFunc(o.ExcludeNamespaces, func(glob string) bool { return matchesGlob(glob, namespace) })
 }
 
-func fits(glob, name string) bool {
+// names is false of a namespace that a list of names leaves out.
+func (o Options) names(namespace string) bool {
+	return len(o.Namespaces) == 0 || slices.Contains(o.Namespaces, namespace)
+}
+
+func matchesGlob(glob, name string) bool {
 	matched, _ := path.Match(glob, name)
 	return matched
 }
@@ -78,4 +81,8 @@ func (o Options) log() *slog.Logger {
 		return o.Log
 	}
 	return slog.Default()
+}
+
+func (o Options) isSelf(pod *Pod) bool {
+	return o.Self.Name == pod.Name && (o.Self.Namespace == "" || o.Self.Namespace == pod.Namespace)
 }

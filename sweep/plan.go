@@ -4,6 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
+	"unique"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/text"
 	"podsweep/rules"
@@ -12,37 +17,102 @@ import (
 // Plan scans the pods and decides about each. It changes nothing. If a
 // namespace cannot be listed to its end, none of its pods are in the plan.
 func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Result {
-	result := newPlanner(source, opts, set).results(ctx)[0]
-	removals := result.Count(WouldDelete)
-	switch {
-	case ctx.Err() != nil && result.Err != nil:
-		result.deferRemovals(0, "the plan is not whole")
-	case opts.AbortAbove > 0 && removals > opts.AbortAbove:
-		result.deferRemovals(0, "the run was aborted")
-		result.Err = errors.Join(result.Err, fmt.Errorf(
-			"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise ABORT_ABOVE",
-			text.Count(removals, "pod"), opts.AbortAbove))
-	default:
-		result.deferRemovals(opts.MaxDeletes, overTheCap(opts))
-		if opts.At.IsZero() {
-			result.appliesTo, _ = source.(*Cluster)
-		}
+	result := judge(ctx, source, opts, set)[0]
+	if ctx.Err() != nil && result.Err != nil {
+		result.deferRemovals(0, &detail{cause: scanUnfinished})
+		return result
 	}
+	if result.abortAbove(opts.AbortAbove) {
+		return result
+	}
+	if target := source.newTarget(); target != nil && opts.At.IsZero() {
+		result.allowRemovals(target, opts)
+	}
+	result.deferRemovals(opts.MaxDeletes, overCap(opts.MaxDeletes))
 	return result
 }
 
-func overTheCap(opts Options) string {
-	return fmt.Sprintf("over the cap of %d", opts.MaxDeletes)
+// judge scans once, and returns a result for each set of rules.
+func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
+	matched := make([][]*Pod, len(sets))
+	s, err := newScan(ctx, source, opts)
+	if err == nil {
+		s.warnOfUnusedRules(sets[0])
+		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
+		resolver := source.newResolver(opts.log())
+		s.newConsumer = func(now time.Time) consumer {
+			var all consumers
+			for i, set := range sets {
+				all = append(all, &planner{evaluator: set.NewEvaluator(resolver, opts.Self, now), plan: &matched[i]})
+			}
+			return all
+		}
+		s.run(ctx, s.lists)
+	}
+	results := make([]*Result, len(sets))
+	for i, set := range sets {
+		slices.SortFunc(matched[i], oldestFirst)
+		results[i] = s.result()
+		results[i].Pods, results[i].Rules = matched[i], set.Names()
+	}
+	return results
+}
+
+// A planner has the pods of one list judged, and keeps a record of each match.
+type planner struct {
+	evaluator *rules.Evaluator
+	matched   []*Pod
+	// plan receives the records once the list is complete.
+	plan *[]*Pod
+}
+
+func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
+	// The verdict may come much later, and must not keep the whole pod alive.
+	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
+	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
+		if v.Decision != rules.Ignore {
+			p.matched = append(p.matched, &Pod{
+				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
+				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision,
+			})
+		}
+	})
+}
+
+func (p *planner) finish(ctx context.Context) error {
+	err := p.evaluator.Finish(ctx)
+	if err == nil {
+		*p.plan = append(*p.plan, p.matched...)
+	}
+	return err
+}
+
+// abortAbove fails a plan that would remove more pods than the threshold.
+func (r *Result) abortAbove(threshold int) (aborted bool) {
+	removals := 0
+	for _, pod := range r.Pods {
+		if pod.isDue() {
+			removals++
+		}
+	}
+	if threshold <= 0 || removals <= threshold {
+		return false
+	}
+	r.deferRemovals(0, &detail{cause: runAborted})
+	r.Err = errors.Join(r.Err, fmt.Errorf(
+		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise ABORT_ABOVE",
+		text.Count(removals, "pod"), threshold))
+	return true
 }
 
 // deferRemovals defers all removals but the oldest few.
-func (r *Result) deferRemovals(allowed int, why string) {
+func (r *Result) deferRemovals(allowed int, why *detail) {
 	for _, pod := range r.Pods {
 		if pod.Outcome != WouldDelete {
 			continue
 		}
 		if allowed--; allowed < 0 {
-			pod.Outcome, pod.event = Deferred, why
+			pod.Outcome, pod.detail = Deferred, why
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"podsweep/internal/kube"
 	"podsweep/rules"
 )
 
@@ -31,7 +32,7 @@ func Outcomes() []Outcome {
 	return []Outcome{WouldDelete, Deleted, Gone, Changed, Deferred, Reported, Kept, Blocked, Failed}
 }
 
-// NoMatch is the reason of a pod that stays because no rule is after it.
+// NoMatch is the reason of a pod that stays because no rule selects it.
 const NoMatch = "no removing or reporting rule matches"
 
 // A Pod is the small record kept of a pod that a rule matched, or might.
@@ -45,18 +46,34 @@ type Pod struct {
 	// Was is set by Compare, to the pod under the other rules.
 	Was *Pod
 
-	// verdict says why the rules decided as they did; event, what came between.
-	verdict, event  string
+	// verdict says why the rules decided as they did; detail, what came between.
+	verdict         string
+	detail          *detail
 	resourceVersion string
 	decision        rules.Decision
+	// permit is set while its plan may remove the pod.
+	permit *permit
 }
 
 // Reason says why the pod has its outcome.
 func (p *Pod) Reason() string {
-	if p.event == "" {
+	if p.detail == nil {
 		return p.verdict
 	}
-	return p.event + "; " + p.verdict
+	return p.detail.String() + "; " + p.verdict
+}
+
+// DeferredBecause says what kept a Deferred pod from being removed, without the
+// verdict. For any other pod it returns "".
+func (p *Pod) DeferredBecause() string {
+	if p.Outcome != Deferred || p.detail == nil {
+		return ""
+	}
+	return p.detail.String()
+}
+
+func (p *Pod) ref() kube.PodRef {
+	return kube.PodRef{Namespace: p.Namespace, Name: p.Name, UID: p.UID, ResourceVersion: p.resourceVersion}
 }
 
 func (p *Pod) key() types.NamespacedName {
@@ -96,8 +113,8 @@ type Result struct {
 	// Err is what went wrong, apart from single pods that failed.
 	Err error
 
-	// appliesTo is the cluster that the plan came from, if it may be applied.
-	appliesTo *Cluster
+	// permit is nil unless the plan may be applied.
+	permit *permit
 }
 
 // LeftOut is a namespace that was excluded, or could not be listed.

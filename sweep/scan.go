@@ -1,123 +1,144 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"podsweep/rules"
+	"podsweep/internal/kube"
 )
 
-const (
-	// maxWaiting bounds the pods held in memory until their look-ups are made.
-	maxWaiting = 256
-	// maxShared bounds the table of strings that the records share.
-	maxShared     = 4096
-	progressEvery = 100
-)
+const progressEvery = 100
 
-// A scan judges the pods of one list, by one or more rule sets at once.
+// A consumer receives the pods of one list. What it has gathered counts only
+// once finish has succeeded, since a list may break off.
+type consumer interface {
+	add(ctx context.Context, pod *corev1.Pod) error
+	finish(ctx context.Context) error
+}
+
+// A scan lists the pods of a Source, for a plan or an explanation.
 type scan struct {
-	planner *planner
-	now     time.Time
-	tallies []tally
+	scope
+	source Source
+	// query narrows each list.
+	query kube.Query
+	// withUnswept also passes on the pods of namespaces that are not swept.
+	withUnswept bool
+	// newConsumer is called at the first pod of each list, with the time to judge by.
+	newConsumer func(now time.Time) consumer
 
-	waiting []*corev1.Pod
-	wants   []rules.Lookup
-	// verdicts is scratch space, one for each tally.
-	verdicts []rules.Verdict
+	scanned int
+	// now is the time of the first list that was complete.
+	now  time.Time
+	errs []error
 }
 
-// A tally is what one rule set makes of one list.
-type tally struct {
-	set     *rules.Set
-	pods    []*Pod
-	ranking rules.Ranking
-}
-
-func (p *planner) scan(ctx context.Context, q query) (*scan, error) {
-	s := &scan{planner: p, now: p.opts.At}
-	for _, set := range p.sets {
-		s.tallies = append(s.tallies, tally{set: set})
+// newScan works out which lists to make. Even with an error, the scan can
+// give its empty result.
+func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
+	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source}
+	err := opts.validate()
+	if err == nil {
+		s.lists, err = source.lists(ctx, opts)
 	}
-	err := p.source.eachPod(ctx, q, func(pod *corev1.Pod, following int) error {
-		if s.now.IsZero() {
+	s.errs = append(s.errs, err)
+	return s, err
+}
+
+// run lists each namespace. One that fails does not stop the others.
+func (s *scan) run(ctx context.Context, namespaces []string) {
+	for i, namespace := range namespaces {
+		if namespace != "" && !s.wants(namespace) {
+			continue
+		}
+		err := s.list(ctx, namespace)
+		failure, _ := errors.AsType[listError](err)
+		switch {
+		case err == nil:
+		case ctx.Err() != nil:
+			s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed%s", context.Cause(ctx), kube.LastFault(err)))
+			s.leaveOut(namespaces[i:], "not listed to the end: "+context.Cause(ctx).Error())
+			return
+		case failure.instead != nil:
+			s.run(ctx, failure.instead)
+		case errors.Is(err, kube.ErrServerDown):
+			s.errs = append(s.errs, err)
+			s.leaveOut(namespaces[i:], kube.ErrServerDown.Error())
+			return
+		default:
+			s.errs = append(s.errs, err)
+			s.leaveOut(namespaces[i:i+1], "cannot list its pods: "+kube.Describe(cmp.Or(failure.err, err)))
+		}
+	}
+}
+
+func (s *scan) wants(namespace string) bool { return s.sweeps(namespace) || s.withUnswept }
+
+func (s *scan) list(ctx context.Context, namespace string) error {
+	q := s.query
+	q.Namespace = namespace
+	var into consumer
+	var now time.Time
+	err := s.source.eachPod(ctx, q, func(pod *corev1.Pod, following int) error {
+		if into == nil {
 			// By now the server's clock is known too.
-			s.now = p.source.now()
+			now = cmp.Or(s.opts.At, s.source.now())
+			into = s.newConsumer(now)
 		}
-		if p.covers(pod.Namespace) {
-			p.countPod(pod, following)
-			s.judge(pod)
+		if !s.wants(pod.Namespace) {
+			return nil
 		}
-		if len(s.waiting) >= maxWaiting {
-			return s.settle(ctx)
-		}
-		return nil
+		s.count(following)
+		return into.add(ctx, pod)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return s, s.settle(ctx)
-}
-
-// judge records a pod, or sets it aside until its look-ups are made.
-func (s *scan) judge(pod *corev1.Pod) {
-	wanted := len(s.wants)
-	s.verdicts = s.verdicts[:0]
-	for i := range s.tallies {
-		v := s.tallies[i].set.Judge(pod, s.planner.facts, s.now)
-		s.verdicts, s.wants = append(s.verdicts, v), append(s.wants, v.Wants...)
-	}
-	if len(s.wants) > wanted {
-		s.waiting = append(s.waiting, pod)
-		return
-	}
-	for i, v := range s.verdicts {
-		t := &s.tallies[i]
-		t.ranking.Add(pod, v)
-		if v.Decision != rules.Ignore {
-			t.pods = append(t.pods, &Pod{
-				Namespace: s.planner.share(pod.Namespace), Name: pod.Name, UID: pod.UID,
-				Rule: v.Rule, Outcome: plannedOutcome(v.Decision), Since: v.Since,
-				verdict: s.planner.share(v.Reason), resourceVersion: pod.ResourceVersion, decision: v.Decision,
-			})
+	if err = cmp.Or(err, context.Cause(ctx)); err == nil && into != nil {
+		if err = into.finish(ctx); err == nil {
+			s.now = cmp.Or(s.now, now)
 		}
 	}
+	return err
 }
 
-// settle makes the look-ups that pods wait for, and judges those pods again.
-func (s *scan) settle(ctx context.Context) error {
-	for len(s.waiting) > 0 {
-		waiting := s.waiting
-		s.planner.finder.lookUp(ctx, s.wants)
-		s.waiting, s.wants = nil, nil
-		for _, pod := range waiting {
-			s.judge(pod)
+func (s *scan) count(following int) {
+	if s.scanned++; s.opts.OnScan != nil && s.scanned%progressEvery == 0 {
+		total := 0
+		if following > 0 {
+			total = s.scanned + following
+		}
+		s.opts.OnScan(s.scanned, total)
+	}
+}
+
+// result returns a Result that lacks only the pods and the rules.
+func (s *scan) result() *Result {
+	return &Result{
+		Scanned: s.scanned, LeftOut: s.namespacesLeftOut(),
+		Now: cmp.Or(s.now, s.opts.At, s.source.now()), Err: errors.Join(s.errs...),
+	}
+}
+
+// consumers passes each pod to several.
+type consumers []consumer
+
+func (all consumers) add(ctx context.Context, pod *corev1.Pod) error {
+	for _, c := range all {
+		if err := c.add(ctx, pod); err != nil {
+			return err
 		}
 	}
-	return context.Cause(ctx)
+	return nil
 }
 
-// ranked returns the records, with those among the newest kept.
-func (t *tally) ranked() []*Pod {
-	kept := t.ranking.Kept()
-	for _, pod := range t.pods {
-		if retention := kept[pod.key()]; retention != nil {
-			pod.decision, pod.Outcome, pod.Rule, pod.verdict = rules.Keep, Kept, retention.Rule, retention.Reason
+func (all consumers) finish(ctx context.Context) error {
+	for _, c := range all {
+		if err := c.finish(ctx); err != nil {
+			return err
 		}
 	}
-	return t.pods
-}
-
-// share returns one copy of a string that thousands of records may repeat.
-func (p *planner) share(s string) string {
-	if shared, ok := p.shared[s]; ok {
-		return shared
-	}
-	if len(p.shared) >= maxShared {
-		clear(p.shared)
-	}
-	p.shared[s] = s
-	return s
+	return nil
 }

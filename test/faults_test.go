@@ -182,7 +182,7 @@ func TestAHangingRemovalIsTriedAgain(t *testing.T) {
 func TestAHangingListEndsWithTheTimeOut(t *testing.T) {
 	w := faultyWorld(t, 8)
 	w.inject(hang, always, isLaterPage)
-	w.sweep(1, "--timeout", "3s").reports(outcomes{}).says("before the plan was whole")
+	w.sweep(1, "--timeout", "3s").reports(outcomes{}).says("before the scan finished")
 	w.expectRemovals(0)
 	w.expectNextRunFinishes()
 }

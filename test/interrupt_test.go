@@ -38,7 +38,7 @@ func TestSIGTERMLeavesATrueReportAndMetrics(t *testing.T) {
 	w.expectNextRunFinishes()
 }
 
-func TestSIGTERMBeforeThePlanIsWhole(t *testing.T) {
+func TestSIGTERMBeforeTheScanFinishes(t *testing.T) {
 	w := faultyWorld(t, 8)
 	w.inject(hang, always, isLaterPage)
 	run := w.start("run", "-o", "json")
@@ -131,7 +131,7 @@ func TestTwoSweepsAtOnceBothSucceed(t *testing.T) {
 }
 
 func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
-	// Not parallel: on a busy machine a restart can outlast any fair patience.
+	// Not parallel: on a busy machine a restart can outlast the retries.
 	cluster := must(testcluster.Start())
 	defer func() { _ = cluster.Stop() }()
 	w := bareWorld(t, cluster)

@@ -32,8 +32,8 @@ func (w *world) installed() batchv1.CronJob {
 	cronJob := must(w.cluster.Client.BatchV1().CronJobs(w.namespace).List(w.Context(), metav1.ListOptions{})).Items[0]
 	template := cronJob.Spec.JobTemplate.Spec.Template
 	template.Name = "admitted"
-	must(w.pods().Create(w.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{DryRun: rehearsal}))
-	if _, err := w.pods().Create(w.Context(), Running("lax", 0).In(w.namespace).Pod, metav1.CreateOptions{DryRun: rehearsal}); err == nil {
+	must(w.pods().Create(w.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{DryRun: dryRun}))
+	if _, err := w.pods().Create(w.Context(), Running("lax", 0).In(w.namespace).Pod, metav1.CreateOptions{DryRun: dryRun}); err == nil {
 		w.Fatal("the restricted level is not in force")
 	}
 

@@ -65,7 +65,7 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 	w.env = []string{"PODSWEEP_PUSHGATEWAY_URL=" + own.URL, "PODSWEEP_MAX_DELETES=1"}
 	w.seed(append(leaks(3), Failed("hidden", day).OwnedBy("batch/v1", "Job", "x"))...)
 	w.sweep(0)
-	w.sweep(0, "--dry-run", "--pushgateway-job", "rehearsal")
+	w.sweep(0, "--dry-run", "--pushgateway-job", "dryRun")
 	w.sweep(1, "-n", "forbidden")
 	w.eventually("a scrape", func() bool { return series("podsweep_run_success") == 3 })
 

@@ -2,6 +2,7 @@ package test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "podsweep/internal/testpod"
@@ -37,8 +38,8 @@ func TestARulesNamespaceOnlyFilters(t *testing.T) {
 	w.seed(Succeeded("elsewhere", day).In(other))
 	w.rules("rules: [{name: far, namespace: other-*, olderThan: 1h}]")
 	w.env = []string{"PODSWEEP_NAMESPACE="}
-	w.sweep(0).reports(outcomes{}).says("fits none of those being swept")
-	w.sweep(0, "-n", other).reports(outcomes{"elsewhere": "deleted"}).neverSays("fits none")
+	w.sweep(0).reports(outcomes{}).says("matches no swept namespace")
+	w.sweep(0, "-n", other).reports(outcomes{"elsewhere": "deleted"}).neverSays("matches no")
 }
 
 func TestManyNamespaces(t *testing.T) {
@@ -53,10 +54,12 @@ func TestManyNamespaces(t *testing.T) {
 	// With a Role in some namespaces only, they are listed one by one.
 	w.allowIn("", "list namespaces")
 	w.allowIn(team, "list pods", "delete pods")
+	w.podsweep(0, "explain", "team", "-A").says(": would-delete")
 	w.sweep(1, "-A").reports(outcomes{"team": "deleted"})
 
 	w.allowIn("", "list pods", "delete pods")
 	reseed()
+	w.expectExplainAgreesWithPlan(team, system)
 	w.sweep(0, "--namespace-selector", "sweep=yes", "--page-size", "1").reports(outcomes{"team": "deleted"}).leavesOut(system)
 	w.sweep(0, "--namespace-selector", "sweep=never").reports(outcomes{})
 
@@ -68,4 +71,27 @@ func TestManyNamespaces(t *testing.T) {
 	}
 	w.podsweep(0, "plan", "-A", "-o", "json", "--exclude-namespaces", "none").reports(outcomes{"system": "would-delete"})
 	w.sweep(0, "-n", system).reports(outcomes{"system": "deleted"})
+}
+
+func (w *world) expectExplainAgreesWithPlan(team, system string) {
+	const excluded, goes = "not swept: excluded by EXCLUDE_NAMESPACES", `"outcome": "would-delete"`
+	for args, want := range map[string]string{
+		"system -A":                             excluded,
+		system + "/system -A":                   excluded,
+		"system --namespace-selector sweep=yes": excluded,
+		"system -A --exclude-namespaces none":   goes,
+		system + "/system":                      goes,
+		team + "/team -A":                       goes,
+		team + "/team -n " + w.namespace:        "not named by NAMESPACE",
+
+		w.namespace + "/own --namespace-selector sweep=yes": "not selected by NAMESPACE_SELECTOR",
+	} {
+		run := w.podsweep(0, strings.Fields("explain -o json "+args)...).says(want)
+		if want != goes {
+			run.says(`"outcome": "kept"`).neverSays(`"due"`)
+		}
+	}
+	w.seed(Succeeded("team", day).In(system))
+	w.podsweep(0, "explain", "team", "-A").says("Pod "+team+"/team", "would-delete")
+	w.kubectl("", "delete", "pod", "team", "-n", system)
 }

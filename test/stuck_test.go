@@ -82,11 +82,11 @@ spec: {policyName: %[1]s-%[2]s, validationActions: [Deny]}
 	return policy
 }
 
-var rehearsal = []string{metav1.DryRunAll}
+var dryRun = []string{metav1.DryRunAll}
 
 func (w *world) refuseDeleteOf(name, reason string) {
 	w.refuse("DELETE", "pods", name, reason, func() error {
-		return w.pods().Delete(w.Context(), name, metav1.DeleteOptions{DryRun: rehearsal})
+		return w.pods().Delete(w.Context(), name, metav1.DeleteOptions{DryRun: dryRun})
 	})
 }
 
@@ -112,7 +112,7 @@ func TestEvictionDoesNotSlipPastAdmission(t *testing.T) {
 	w.expectRequests("/eviction", 1)
 }
 
-func TestAnEvictionFollowsItsRehearsalClosely(t *testing.T) {
+func TestAnEvictionFollowsItsDryRunClosely(t *testing.T) {
 	w := newWorld(t)
 	w.allow("create pods/eviction")
 	w.rules(liveRules)
@@ -168,7 +168,7 @@ func TestAJobCountsItsPodFirstAndDoesNotRunAgain(t *testing.T) {
 
 	// The real controller counts within a second, so a policy holds it up.
 	policy := w.refuse("UPDATE", "jobs/status", "twice", "Invalid", func() error {
-		_, err := jobs.UpdateStatus(w.Context(), job(), metav1.UpdateOptions{DryRun: rehearsal})
+		_, err := jobs.UpdateStatus(w.Context(), job(), metav1.UpdateOptions{DryRun: dryRun})
 		return err
 	})
 	w.check(w.patch(pods[0], `{"status":{"phase":"Succeeded"}}`, "status"))

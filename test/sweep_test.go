@@ -158,7 +158,7 @@ func TestTimeRunningOutDuringRemovalsDefersTheRest(t *testing.T) {
 	w.expectRemovals(1)
 }
 
-func TestWithoutLeaveToDeleteANamespaceIsGivenUp(t *testing.T) {
+func TestWithoutPermissionToDeleteANamespaceIsGivenUp(t *testing.T) {
 	t.Parallel()
 	w := bareWorld(t, shared)
 	w.seed(leaks(50)...)

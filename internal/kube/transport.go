@@ -1,4 +1,4 @@
-package sweep
+package kube
 
 import (
 	"context"
@@ -9,8 +9,9 @@ import (
 
 // A headerReader picks up the headers that client-go does not pass on.
 type headerReader struct {
-	cluster *Cluster
-	next    http.RoundTripper
+	clock  *ServerClock
+	health *serverHealth
+	next   http.RoundTripper
 }
 
 type retryAfterKey struct{}
@@ -24,10 +25,10 @@ func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) 
 	if err != nil {
 		return nil, err
 	}
-	h.cluster.health.answered.Store(true)
+	h.health.answered.Store(true)
 	date, dateErr := http.ParseTime(response.Header.Get("Date"))
 	if dateErr == nil {
-		h.cluster.serverTime.Store(date.Unix())
+		h.clock.unix.Store(date.Unix())
 	}
 	into, wanted := request.Context().Value(retryAfterKey{}).(*time.Duration)
 	if value := response.Header.Get("Retry-After"); wanted && value != "" {
@@ -43,11 +44,11 @@ func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) 
 // WrappedRoundTripper lets client-go reach the connections underneath.
 func (h *headerReader) WrappedRoundTripper() http.RoundTripper { return h.next }
 
-// An abandonable transport returns when a request's time is up, even if it is
+// A cancellableTransport returns when a request's time is up, even if it is
 // stuck in a credential plug-in, which client-go runs with no time-out.
-type abandonable struct{ next http.RoundTripper }
+type cancellableTransport struct{ next http.RoundTripper }
 
-func (a abandonable) RoundTrip(request *http.Request) (*http.Response, error) {
+func (a cancellableTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	type reply struct {
 		response *http.Response
 		err      error
@@ -66,4 +67,4 @@ func (a abandonable) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // WrappedRoundTripper lets client-go reach the connections underneath.
-func (a abandonable) WrappedRoundTripper() http.RoundTripper { return a.next }
+func (a cancellableTransport) WrappedRoundTripper() http.RoundTripper { return a.next }

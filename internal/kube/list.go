@@ -1,11 +1,10 @@
-package sweep
+package kube
 
 import (
 	"bytes"
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
@@ -16,20 +15,17 @@ import (
 // maxExpiries bounds how often in a row a continue token may expire.
 const maxExpiries = 5
 
-func (c *Cluster) lists(ctx context.Context, opts Options) ([]string, error) {
-	switch {
-	case opts.NamespaceSelector != "":
-		return c.namespaces(ctx, opts.NamespaceSelector)
-	case opts.AllNamespaces:
-		return []string{""}, nil
-	default:
-		return slices.Compact(slices.Sorted(slices.Values(opts.Namespaces))), nil
-	}
+// A Query narrows a list. The selectors only save traffic: a list of pods that
+// is too slow with them goes on without.
+type Query struct {
+	// Namespace is "" for all.
+	Namespace, FieldSelector, LabelSelector string
 }
 
-func (c *Cluster) namespaces(ctx context.Context, selector string) ([]string, error) {
+// Namespaces returns the names of the namespaces with these labels.
+func (c *Client) Namespaces(ctx context.Context, selector string) ([]string, error) {
 	var names []string
-	err := c.paginate(ctx, "namespaces", &query{labelSelector: selector},
+	err := c.paginate(ctx, "namespaces", &Query{LabelSelector: selector},
 		func(ctx context.Context, request *rest.Request) (string, error) {
 			var list corev1.NamespaceList
 			if err := request.Do(ctx).Into(&list); err != nil {
@@ -46,8 +42,9 @@ func (c *Cluster) namespaces(ctx context.Context, selector string) ([]string, er
 	return names, nil
 }
 
-// eachPod fetches the next page while this one is being judged.
-func (c *Cluster) eachPod(ctx context.Context, q query, visit func(*corev1.Pod, int) error) error {
+// EachPod visits the pods of one list, with how many are known to follow. It
+// fetches the next page while this one is being visited.
+func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Pod, following int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	pages := make(chan page)
 	group.Go(func() error {
@@ -61,7 +58,7 @@ func (c *Cluster) eachPod(ctx context.Context, q query, visit func(*corev1.Pod, 
 				if statusCode(err) == http.StatusGatewayTimeout || err != nil && ctx.Err() != nil {
 					// To fill one page the server reads on until enough pods
 					// match, which may take longer than a request is allowed.
-					q.fieldSelector, q.labelSelector = "", ""
+					q.FieldSelector, q.LabelSelector = "", ""
 				}
 				return fetched.meta.Continue, err
 			},
@@ -87,13 +84,13 @@ func (c *Cluster) eachPod(ctx context.Context, q query, visit func(*corev1.Pod, 
 
 // paginate calls fetch for each page, again if need be, and then deliver.
 // client-go's pager is not used, since it can fall back to one unpaged list.
-func (c *Cluster) paginate(ctx context.Context, resource string, q *query,
+func (c *Client) paginate(ctx context.Context, resource string, q *Query,
 	fetch func(context.Context, *rest.Request) (next string, err error), deliver func(),
 ) error {
 	token, expiries := "", 0
 	for {
 		var next string
-		err := c.do(ctx, c.lanes.list, func(ctx context.Context) (err error) {
+		err := c.do(ctx, c.policies.list, func(ctx context.Context) (err error) {
 			next, err = fetch(ctx, c.listRequest(resource, *q, token))
 			return err
 		})
@@ -113,10 +110,10 @@ func (c *Cluster) paginate(ctx context.Context, resource string, q *query,
 	}
 }
 
-func (c *Cluster) listRequest(resource string, q query, token string) *rest.Request {
-	request := c.request(http.MethodGet).NamespaceIfScoped(q.namespace, q.namespace != "").Resource(resource).
-		Param("limit", strconv.Itoa(c.limits.PageSize))
-	for name, value := range map[string]string{"fieldSelector": q.fieldSelector, "labelSelector": q.labelSelector, "continue": token} {
+func (c *Client) listRequest(resource string, q Query, token string) *rest.Request {
+	request := c.request(http.MethodGet).NamespaceIfScoped(q.Namespace, q.Namespace != "").Resource(resource).
+		Param("limit", strconv.Itoa(c.pageSize))
+	for name, value := range map[string]string{"fieldSelector": q.FieldSelector, "labelSelector": q.LabelSelector, "continue": token} {
 		if value != "" {
 			request.Param(name, value)
 		}

@@ -1,0 +1,72 @@
+package kube
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// A pacer spaces requests out.
+type pacer struct {
+	limiter *rate.Limiter
+	// turn lets one request at a time wait for the limiter. If each reserved a
+	// token, all would go at once after the process had been paused.
+	turn chan struct{}
+}
+
+// newPacer allows half of the promised burst, which leaves room for requests
+// that bunch up on their way to the server.
+func newPacer(perSecond float64) *pacer {
+	burst := int(min(max(1, perSecond/2), math.MaxInt32))
+	return &pacer{rate.NewLimiter(min(rate.Limit(perSecond), rate.Inf), burst), make(chan struct{}, 1)}
+}
+
+// wait returns when a request may be sent, or the run is over.
+func (p *pacer) wait(ctx context.Context, backoff *sharedBackoff) error {
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done():
+	}
+	for ctx.Err() == nil {
+		if pause := backoff.remaining(); pause > 0 {
+			sleep(ctx, pause)
+		} else if p.limiter.Allow() {
+			return nil
+		} else {
+			seconds := min((1-p.limiter.Tokens())/float64(p.limiter.Limit()), 3600)
+			sleep(ctx, max(time.Duration(seconds*float64(time.Second)), time.Microsecond))
+		}
+	}
+	return StoppedError{Cause: context.Cause(ctx)}
+}
+
+// A sharedBackoff delays every request while the server is overloaded or down.
+type sharedBackoff struct {
+	mu    sync.Mutex
+	until time.Time
+}
+
+func (b *sharedBackoff) extend(d time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if until := time.Now().Add(d); until.After(b.until) {
+		b.until = until
+	}
+}
+
+func (b *sharedBackoff) remaining() time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return time.Until(b.until)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}

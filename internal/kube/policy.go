@@ -1,0 +1,33 @@
+package kube
+
+import (
+	"math"
+	"time"
+)
+
+// readRateFactor is how much faster than removals the other requests may go.
+const readRateFactor = 10
+
+// A requestPolicy is the rate, time-out and attempts for one kind of request.
+type requestPolicy struct {
+	pacer    *pacer
+	timeout  time.Duration
+	attempts int
+	// showsHealth is set if a failure points at the API server itself. Other
+	// requests may fail for a broken kubelet or API group.
+	showsHealth bool
+}
+
+type requestPolicies struct{ list, removal, lookup, log, event requestPolicy }
+
+func newRequestPolicies(rate float64) requestPolicies {
+	shared := newPacer(readRateFactor * rate)
+	return requestPolicies{
+		// The API server gives up on a request after a minute.
+		list:    requestPolicy{pacer: newPacer(math.Inf(1)), timeout: 65 * time.Second, attempts: longAttempts, showsHealth: true},
+		removal: requestPolicy{pacer: newPacer(rate), timeout: 15 * time.Second, attempts: longAttempts, showsHealth: true},
+		lookup:  requestPolicy{pacer: shared, timeout: 10 * time.Second, attempts: 4},
+		log:     requestPolicy{pacer: shared, timeout: 2 * time.Minute, attempts: 3},
+		event:   requestPolicy{pacer: shared, timeout: 5 * time.Second, attempts: 3},
+	}
+}

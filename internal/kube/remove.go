@@ -1,0 +1,164 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+)
+
+// A Method is a way to remove a pod.
+type Method uint8
+
+// The methods.
+const (
+	Delete Method = iota
+	// Evict respects disruption budgets.
+	Evict
+	// Force deletes with grace period 0, and then takes all finalizers off.
+	Force
+)
+
+// A Removal asks to remove one version of one pod.
+type Removal struct {
+	Pod    PodRef
+	Method Method
+	// InFlight governs a request once it is sent, so that its answer is still
+	// heard after the run is told to stop.
+	InFlight context.Context
+	// OnSend is called just before each request leaves.
+	OnSend func()
+}
+
+// An Effect is what the requests of a removal did, even if it failed.
+type Effect struct {
+	// Accepted is set once the server has taken the delete or the eviction.
+	Accepted bool
+	// Uncertain is set if an attempt may have been carried out with no answer.
+	Uncertain bool
+}
+
+// Remove removes a pod. Its error may be ErrGone, ErrChanged, ErrBudget,
+// ErrDeleteForbidden, ErrServerDown or a StoppedError.
+func (c *Client) Remove(ctx context.Context, removal Removal) (Effect, error) {
+	r := &remover{client: c, Removal: removal}
+	var err error
+	switch removal.Method {
+	case Delete:
+		err = r.delete(ctx, r.deleteOptions())
+	case Evict:
+		err = r.evict(ctx)
+	case Force:
+		err = r.force(ctx)
+	}
+	return r.effect, classifyRemoval(err, removal.Pod.Name)
+}
+
+func classifyRemoval(err error, name string) error {
+	switch {
+	case isBudgetRefusal(err):
+		return classifiedError{err, ErrBudget}
+	case isGone(err, name):
+		return classifiedError{err, ErrGone}
+	case statusCode(err) == http.StatusConflict:
+		return classifiedError{err, ErrChanged}
+	case isDeniedByRBAC(err) && strings.Contains(err.Error(), `cannot delete resource "pods"`):
+		return classifiedError{err, ErrDeleteForbidden}
+	}
+	return err
+}
+
+// A remover sends the requests of one Removal.
+type remover struct {
+	Removal
+	client *Client
+	effect Effect
+	// reply is the answer to the latest request.
+	reply rest.Result
+}
+
+// deleteOptions ties a request to the very pod that was judged.
+func (r *remover) deleteOptions() *metav1.DeleteOptions {
+	return &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &r.Pod.UID, ResourceVersion: &r.Pod.ResourceVersion}}
+}
+
+func (r *remover) deletion(options *metav1.DeleteOptions) *rest.Request {
+	return r.client.podRequest(http.MethodDelete, r.Pod).Body(options)
+}
+
+func (r *remover) retry(ctx context.Context, attempt func() error) error {
+	return r.client.retry(ctx, r.client.policies.removal, attempt)
+}
+
+// send makes one attempt, under the rate limit on removals.
+func (r *remover) send(ctx context.Context, request *rest.Request) error {
+	return r.client.send(ctx, r.InFlight, r.client.policies.removal, func(ctx context.Context) error {
+		r.OnSend()
+		r.reply = request.Do(ctx)
+		return r.reply.Error()
+	})
+}
+
+// commit sends the request that removes the pod.
+func (r *remover) commit(ctx context.Context, request *rest.Request) error {
+	err := r.send(ctx, request)
+	r.effect.Accepted = err == nil
+	r.effect.Uncertain = r.effect.Uncertain || err != nil && !hadNoEffect(err)
+	return err
+}
+
+func (r *remover) delete(ctx context.Context, options *metav1.DeleteOptions) error {
+	return r.retry(ctx, func() error { return r.commit(ctx, r.deletion(options)) })
+}
+
+// evict asks with a dry-run delete first, on every attempt: an eviction skips
+// the admission policies on delete, and a stale one still spends the budget.
+func (r *remover) evict(ctx context.Context) error {
+	dryRun := r.deleteOptions()
+	dryRun.DryRun = []string{metav1.DryRunAll}
+	eviction := &policyv1.Eviction{
+		ObjectMeta:    metav1.ObjectMeta{Namespace: r.Pod.Namespace, Name: r.Pod.Name},
+		DeleteOptions: r.deleteOptions(),
+	}
+	return r.retry(ctx, func() error {
+		if err := r.send(ctx, r.deletion(dryRun)); err != nil {
+			return err
+		}
+		return r.commit(ctx, r.client.podRequest(http.MethodPost, r.Pod).SubResource("eviction").Body(eviction))
+	})
+}
+
+// force deletes before it takes finalizers off, so that a pod whose delete is
+// refused keeps them.
+func (r *remover) force(ctx context.Context) error {
+	options := r.deleteOptions()
+	options.GracePeriodSeconds = new(int64)
+	if err := r.delete(ctx, options); err != nil {
+		return err
+	}
+	var marked corev1.Pod
+	if err := r.reply.Into(&marked); err != nil || len(marked.Finalizers) == 0 {
+		return err
+	}
+	return r.removeFinalizers(&marked)
+}
+
+// removeFinalizers takes off all. The verdict allowed each of them, and the
+// preconditions of both requests ensure that none has been added since.
+func (r *remover) removeFinalizers(marked *corev1.Pod) error {
+	body := fmt.Appendf(nil, `{"metadata":{"uid":%q,"resourceVersion":%q,"finalizers":null}}`, marked.UID, marked.ResourceVersion)
+	// Half done is worse than a moment late, so this goes on while the run closes.
+	err := r.retry(r.InFlight, func() error {
+		return r.send(r.InFlight, r.client.podRequest(http.MethodPatch, r.Pod).SetHeader("Content-Type", string(types.MergePatchType)).Body(body))
+	})
+	if isGone(err, r.Pod.Name) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/kube"
+	"podsweep/internal/testpod"
+	"podsweep/rules"
+)
+
+// A fakeCluster is a Source whose removals take a second each, and succeed
+// unless answer says otherwise.
+type fakeCluster struct {
+	offline
+	concurrency int
+	answer      func(ctx context.Context, name string) (kube.Effect, error)
+
+	mu             sync.Mutex
+	sent, archived []string
+}
+
+// withLeaks has pods 0, 1, 2 and so on in the namespace ci, oldest first.
+func withLeaks(count int, more ...testpod.Pod) *fakeCluster {
+	for i := range count {
+		more = append(more, testpod.Succeeded(fmt.Sprint(i), testpod.Day-time.Duration(i)*time.Minute).In("ci"))
+	}
+	return &fakeCluster{concurrency: 4, offline: offline{pods: func(yield func(*corev1.Pod, error) bool) {
+		for _, pod := range more {
+			if !yield(pod.Pod, nil) {
+				return
+			}
+		}
+	}}}
+}
+
+func (*fakeCluster) now() time.Time { return testpod.Now }
+
+func (f *fakeCluster) newTarget() *target {
+	return &target{remover: f, concurrency: f.concurrency, openArchive: func(string) archiver { return f }}
+}
+
+func (f *fakeCluster) note(list *[]string, name string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	*list = append(*list, name)
+}
+
+func (f *fakeCluster) save(_ context.Context, pod *Pod) error {
+	f.note(&f.archived, pod.Name)
+	return nil
+}
+
+func (f *fakeCluster) Remove(ctx context.Context, removal kube.Removal) (kube.Effect, error) {
+	if ctx.Err() != nil {
+		return kube.Effect{}, kube.StoppedError{Cause: context.Cause(ctx)}
+	}
+	f.note(&f.sent, removal.Pod.Name)
+	removal.OnSend()
+	time.Sleep(time.Second)
+	if f.answer != nil {
+		if effect, err := f.answer(removal.InFlight, removal.Pod.Name); err != nil {
+			return effect, err
+		}
+	}
+	return kube.Effect{Accepted: true}, nil
+}
+
+func (*fakeCluster) RecordEvent(context.Context, kube.PodRef, string) error { return nil }
+
+func (f *fakeCluster) expectSent(t *testing.T, want string) {
+	t.Helper()
+	if !slices.Equal(f.sent, strings.Fields(want)) {
+		t.Errorf("sent removals for %v, want [%s]", f.sent, want)
+	}
+}
+
+func load(t *testing.T, file string) *rules.Set {
+	t.Helper()
+	set, err := rules.Load([]rules.Source{{Name: "rules.yaml", Data: []byte(file)}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+const finishedRules = "rules: [{name: finished, olderThan: 1h}]"
+
+func capped(maxDeletes int) Options { return Options{AllNamespaces: true, MaxDeletes: maxDeletes} }
+
+func (f *fakeCluster) plan(t *testing.T, opts Options) *Result {
+	t.Helper()
+	return Plan(t.Context(), f, load(t, finishedRules), opts)
+}
+
+func expectOutcomes(t *testing.T, result *Result, want string) {
+	t.Helper()
+	var got []string
+	for _, pod := range result.Pods {
+		got = append(got, string(pod.Outcome))
+	}
+	if !slices.Equal(got, strings.Fields(want)) {
+		t.Errorf("the outcomes are %v, want [%s]", got, want)
+	}
+}

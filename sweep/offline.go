@@ -1,0 +1,63 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"log/slog"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/kube"
+	"podsweep/rules"
+)
+
+// Offline returns a Source of pods that were read from elsewhere. Whatever
+// needs a look-up is undecided.
+func Offline(pods iter.Seq2[*corev1.Pod, error]) Source { return offline{pods} }
+
+type offline struct{ pods iter.Seq2[*corev1.Pod, error] }
+
+// lists asks for one list, because the pods can be read only once.
+func (offline) lists(_ context.Context, opts Options) ([]string, error) {
+	if opts.NamespaceSelector != "" {
+		return nil, errors.New("a namespace selector needs a cluster")
+	}
+	return []string{""}, nil
+}
+
+func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.Pod, int) error) error {
+	for pod, err := range o.pods {
+		if err == nil {
+			err = context.Cause(ctx)
+		}
+		if err == nil && (q.Namespace == "" || q.Namespace == pod.Namespace) {
+			err = visit(pod, 0)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (offline) now() time.Time { return time.Now() }
+
+func (offline) newTarget() *target { return nil }
+
+func (offline) newResolver(log *slog.Logger) rules.Resolver { return &offlineResolver{log: log} }
+
+type offlineResolver struct {
+	log   *slog.Logger
+	asked bool
+}
+
+func (r *offlineResolver) Find(rules.Lookup) (rules.Answer, bool) {
+	return rules.Answer{Problem: "cannot be looked up without a cluster"}, r.asked
+}
+
+func (r *offlineResolver) Resolve(context.Context, []rules.Lookup) {
+	r.asked = true
+	r.log.Warn("owners and nodes cannot be looked up without a cluster, so the pods that depend on them are undecided and show as blocked")
+}

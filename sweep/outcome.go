@@ -1,0 +1,91 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+
+	"podsweep/internal/kube"
+	"podsweep/rules"
+)
+
+// A cause is what came between a verdict and its outcome.
+type cause uint8
+
+const (
+	overMaxDeletes cause = iota
+	scanUnfinished
+	runAborted
+	outsideOptions
+	otherDecision
+	budgetRefused
+	alreadyGone
+	changedSinceScan
+	// byError is a refusal, a fault or the end of the run; the error says which.
+	byError
+)
+
+// A detail is a cause with its facts. Pods with the same one share it.
+type detail struct {
+	cause  cause
+	limit  int
+	err    error
+	effect kube.Effect
+	// decision and was are those of the two sets that Compare was given.
+	decision, was rules.Decision
+}
+
+func overCap(limit int) *detail { return &detail{cause: overMaxDeletes, limit: limit} }
+
+func (d *detail) String() string {
+	switch words := d.causeInWords(); {
+	case d.effect.Accepted:
+		return "marked for deletion, but its finalizers remain: " + words
+	case d.effect.Uncertain:
+		return words + " (an attempt without a clear answer may have removed it)"
+	default:
+		return words
+	}
+}
+
+func (d *detail) causeInWords() string {
+	switch d.cause {
+	case overMaxDeletes:
+		return fmt.Sprintf("over the cap of %d", d.limit)
+	case scanUnfinished:
+		return "the scan did not finish"
+	case runAborted:
+		return "the run was aborted"
+	case outsideOptions:
+		return "left out when the plan was applied"
+	case otherDecision:
+		return "by " + d.decision.String() + " instead of " + d.was.String()
+	case budgetRefused:
+		return "a disruption budget refused: " + kube.Describe(d.err)
+	case alreadyGone:
+		return "it was already gone"
+	case changedSinceScan:
+		return "it changed after the scan"
+	default:
+		return kube.Describe(d.err)
+	}
+}
+
+// outcomeOf turns the end of a removal into an outcome.
+func outcomeOf(effect kube.Effect, err error) (Outcome, *detail) {
+	if err == nil {
+		return Deleted, nil
+	}
+	outcome, why := Failed, &detail{cause: byError, err: err, effect: effect}
+	stopped, wasStopped := errors.AsType[kube.StoppedError](err)
+	switch {
+	case errors.Is(err, kube.ErrBudget):
+		outcome, why.cause = Blocked, budgetRefused
+	case errors.Is(err, kube.ErrGone):
+		outcome, why.cause = Gone, alreadyGone
+	case errors.Is(err, kube.ErrChanged):
+		outcome, why.cause = Changed, changedSinceScan
+	case wasStopped && !errors.Is(stopped.Cause, errDeleteForbidden) && effect == kube.Effect{}:
+		outcome = Deferred
+	}
+	return outcome, why
+}

@@ -1,0 +1,231 @@
+package sweep
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/kube"
+	"podsweep/rules"
+)
+
+// maxLookupFailures is how many look-ups of one resource in one namespace may
+// fail in a row before the rest are not tried.
+const maxLookupFailures = 32
+
+var (
+	present = &rules.Answer{Present: true}
+	gone    = &rules.Answer{Gone: true}
+)
+
+type objectReader interface {
+	Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error)
+	GetMetadata(ctx context.Context, resource kube.Resource, namespace, name string) (*metav1.ObjectMeta, error)
+	GetNode(ctx context.Context, name string) (*corev1.Node, error)
+}
+
+// A resolver looks owners and nodes up in a cluster, once each.
+type resolver struct {
+	cluster     objectReader
+	concurrency int
+	log         *slog.Logger
+	groups      map[string]*discovered
+
+	mu sync.Mutex
+	// answers is keyed by a digest, since every pod may have an owner of its own.
+	answers  map[digest]*rules.Answer
+	failures map[collection]failureStreak
+	warned   map[string]bool
+}
+
+type discovered struct {
+	kube.APIGroup
+	err error
+}
+
+type digest [16]byte
+
+// A collection is one resource in one namespace, or in none if it is cluster-scoped.
+type collection struct {
+	resource  kube.Resource
+	namespace string
+}
+
+type failureStreak struct {
+	count int
+	last  *rules.Answer
+}
+
+func newResolver(cluster objectReader, concurrency int, log *slog.Logger) *resolver {
+	return &resolver{
+		cluster: cluster, concurrency: concurrency, log: log, groups: map[string]*discovered{},
+		answers: map[digest]*rules.Answer{}, failures: map[collection]failureStreak{}, warned: map[string]bool{},
+	}
+}
+
+// locate returns where to ask, or else the problem that prevents asking.
+func (r *resolver) locate(l rules.Lookup) (where collection, problem string) {
+	if !kube.IsValidName(l.Name) {
+		return collection{}, "its name is malformed"
+	}
+	if l.Node {
+		return collection{resource: kube.Nodes}, ""
+	}
+	group := r.groups[l.APIVersion]
+	if group.err != nil {
+		return collection{}, group.err.Error()
+	}
+	resource, known := group.ResourceOf(l.Kind)
+	if !known {
+		return collection{}, "the cluster does not know the kind " + l.Kind + " in " + l.APIVersion
+	}
+	if where.resource = resource; resource.Namespaced {
+		where.namespace = l.Namespace
+	}
+	return where, ""
+}
+
+// digestOf includes the UID, so that a 404 from before an owner was created
+// again never counts for the pods of the new one.
+func digestOf(where collection, l rules.Lookup) digest {
+	resource := where.resource
+	sum := sha256.Sum256([]byte(strings.Join([]string{resource.Group, resource.Version, resource.Resource, where.namespace, l.Name, string(l.UID)}, "/")))
+	return digest(sum[:])
+}
+
+func (r *resolver) Find(l rules.Lookup) (rules.Answer, bool) {
+	if !l.Node && r.groups[l.APIVersion] == nil {
+		return rules.Answer{}, false
+	}
+	where, problem := r.locate(l)
+	if problem != "" {
+		return rules.Answer{Problem: problem}, true
+	}
+	if answer := r.answers[digestOf(where, l)]; answer != nil {
+		return *answer, true
+	}
+	return rules.Answer{}, false
+}
+
+func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
+	var workers errgroup.Group
+	workers.SetLimit(r.concurrency)
+	for _, l := range lookups {
+		if !l.Node && r.groups[l.APIVersion] == nil {
+			group := &discovered{}
+			r.groups[l.APIVersion] = group
+			workers.Go(func() error {
+				group.APIGroup, group.err = r.cluster.Discover(ctx, l.APIVersion)
+				return nil
+			})
+		}
+	}
+	_ = workers.Wait()
+
+	for _, l := range lookups {
+		where, problem := r.locate(l)
+		if problem != "" {
+			r.warn(ctx, problem, problem)
+		} else if key := digestOf(where, l); r.reserve(key) {
+			workers.Go(func() error {
+				answer := r.ask(ctx, where, l)
+				r.mu.Lock()
+				defer r.mu.Unlock()
+				r.answers[key] = answer
+				return nil
+			})
+		}
+	}
+	_ = workers.Wait()
+}
+
+// reserve reports whether this is the first call for a look-up.
+func (r *resolver) reserve(key digest) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, reserved := r.answers[key]
+	if !reserved {
+		r.answers[key] = nil
+	}
+	return !reserved
+}
+
+func (r *resolver) ask(ctx context.Context, where collection, l rules.Lookup) *rules.Answer {
+	r.mu.Lock()
+	before := r.failures[where]
+	r.mu.Unlock()
+	if before.count >= maxLookupFailures {
+		return before.last
+	}
+
+	answer, err := r.read(ctx, where, l)
+	switch resource := where.resource.GroupResource(); {
+	case err == nil:
+	case errors.Is(err, kube.ErrGone):
+		answer = gone
+	case kube.IsForbidden(err):
+		// A 403 says nothing about whether the object exists.
+		answer = &rules.Answer{Problem: fmt.Sprintf("missing permission: get on %s", resource)}
+		r.warn(ctx, answer.Problem, answer.Problem+`; "podsweep rbac" prints a Role that has it`)
+	default:
+		answer = &rules.Answer{Problem: fmt.Sprintf("reading %s failed: %s", resource, kube.Describe(err))}
+		r.warn(ctx, resource.String(), answer.Problem)
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if answer.Problem == "" {
+		delete(r.failures, where)
+	} else {
+		r.failures[where] = failureStreak{r.failures[where].count + 1, answer}
+	}
+	return answer
+}
+
+func (r *resolver) read(ctx context.Context, where collection, l rules.Lookup) (*rules.Answer, error) {
+	if l.Node {
+		node, err := r.cluster.GetNode(ctx, l.Name)
+		if err != nil {
+			return nil, err
+		}
+		return nodeAnswer(node), nil
+	}
+	owner, err := r.cluster.GetMetadata(ctx, where.resource, where.namespace, l.Name)
+	switch {
+	case err != nil:
+		return nil, err
+	case owner.UID != l.UID:
+		return gone, nil
+	default:
+		return present, nil
+	}
+}
+
+func nodeAnswer(node *corev1.Node) *rules.Answer {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue {
+			return present
+		}
+		if condition.Type == corev1.NodeReady {
+			return &rules.Answer{Present: true, NotReady: true, NotReadySince: condition.LastTransitionTime.Time}
+		}
+	}
+	return &rules.Answer{Present: true, NotReady: true}
+}
+
+func (r *resolver) warn(ctx context.Context, topic, problem string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.warned[topic] && ctx.Err() == nil {
+		r.warned[topic] = true
+		r.log.Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
+	}
+}

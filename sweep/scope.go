@@ -1,0 +1,86 @@
+package sweep
+
+import (
+	"maps"
+	"slices"
+
+	"podsweep/rules"
+)
+
+const (
+	excludedReason   = "excluded by EXCLUDE_NAMESPACES"
+	unnamedReason    = "not named by NAMESPACE"
+	unselectedReason = "not selected by NAMESPACE_SELECTOR"
+)
+
+// A scope is the namespaces of one scan.
+type scope struct {
+	opts Options
+	// lists are the namespaces to list one by one; "" stands for all.
+	lists []string
+	// leftOut has a reason for each namespace seen, "" for those that are swept.
+	leftOut map[string]string
+}
+
+// whyNotSwept returns "" for a namespace that the options cover.
+func (s *scope) whyNotSwept(namespace string) string {
+	switch {
+	case !s.opts.names(namespace):
+		return unnamedReason
+	case s.opts.excludes(namespace):
+		return excludedReason
+	case s.opts.NamespaceSelector != "" && !slices.Contains(s.lists, namespace):
+		return unselectedReason
+	}
+	return ""
+}
+
+// sweeps reports whether a namespace is swept, and notes one that is excluded.
+func (s *scope) sweeps(namespace string) bool {
+	reason, seen := s.leftOut[namespace]
+	if !seen {
+		if reason = s.whyNotSwept(namespace); reason != "" && reason != excludedReason {
+			return false
+		}
+		s.leftOut[namespace] = reason
+	}
+	return reason != excludedReason
+}
+
+// leaveOut notes namespaces that could not be listed.
+func (s *scope) leaveOut(namespaces []string, reason string) {
+	for _, namespace := range namespaces {
+		if namespace != "" && s.sweeps(namespace) {
+			s.leftOut[namespace] = reason
+		}
+	}
+}
+
+func (s *scope) namespacesLeftOut() []LeftOut {
+	var leftOut []LeftOut
+	for _, namespace := range slices.Sorted(maps.Keys(s.leftOut)) {
+		if reason := s.leftOut[namespace]; reason != "" {
+			leftOut = append(leftOut, LeftOut{namespace, reason})
+		}
+	}
+	return leftOut
+}
+
+func (s *scope) warnOfUnusedRules(set *rules.Set) {
+	namespaces := s.lists
+	if len(s.opts.Namespaces) > 0 {
+		namespaces = s.opts.Namespaces
+	}
+	matchesSome := func(glob string) bool {
+		return slices.ContainsFunc(namespaces, func(namespace string) bool {
+			if namespace == "" {
+				// The names are not known, but kube-system or kube-* is plainly excluded.
+				return !s.opts.excludes(glob)
+			}
+			return matchesGlob(glob, namespace) && !s.opts.excludes(namespace)
+		})
+	}
+	for _, name := range set.OutsideOf(matchesSome) {
+		s.opts.log().Warn("the rule's namespace matches no swept namespace; it only filters them, so choose others with --namespace", "rule", name)
+	}
+}
