@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,8 +22,8 @@ func explainCommand(streams Streams) *cobra.Command {
   # The same, from a dump
   podsweep explain automation-job-4711-x7k2p -f rules.yaml --from pods.json`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 || args[0] == "" {
-				return errors.New("explain takes the name of one pod")
+			if len(args) != 1 || slices.Contains(strings.Split(args[0], "/"), "") {
+				return errors.New("explain takes one pod, as NAME or NAMESPACE/NAME")
 			}
 			return nil
 		},
@@ -32,16 +33,16 @@ func explainCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
-			source, opts, err := flags.open(s, s.settings.Scope)
+			// kubectl prints pod/NAME, and the table namespace/NAME.
+			name, scope := args[0], s.settings.Scope
+			if first, rest, ok := strings.Cut(name, "/"); ok && (first == "pod" || first == "pods") {
+				name = rest
+			} else if ok {
+				scope = scope.WithDefault(first)
+			}
+			source, opts, err := flags.open(s, scope)
 			if err != nil {
 				return s.fail(exitUsage, err)
-			}
-			// kubectl prints pod/NAME, and the table namespace/NAME.
-			name := args[0]
-			if first, rest, ok := strings.Cut(name, "/"); ok {
-				if name = rest; first != "pod" && first != "pods" {
-					opts.Namespaces, opts.AllNamespaces, opts.NamespaceSelector = []string{first}, false, ""
-				}
 			}
 			ctx, cancel := s.withTimeout(command.Context())
 			defer cancel()

@@ -57,8 +57,7 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 	attrs = append(attrs, slog.Float64("durationSeconds", s.DurationSeconds))
 	for _, pod := range slices.Backward(r.Pods) {
 		if pod.Outcome == sweep.Deferred {
-			because, _, _ := strings.Cut(pod.Reason(), "; ")
-			attrs = append(attrs, slog.String("deferredBecause", because))
+			attrs = append(attrs, slog.String("deferredBecause", pod.DeferredBecause()))
 			break
 		}
 	}
