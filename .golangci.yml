@@ -23,7 +23,7 @@ linters:
       disable: [stringsbuilder]
     staticcheck:
       # The tests are mostly lists of pods, which read better without a prefix.
-      dot-import-whitelist: [podsweep/internal/testpod]
+      dot-import-whitelist: [podsweep/internal/testkit/testpod]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 func TestAge(t *testing.T) {

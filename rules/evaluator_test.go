@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 func TestAVerdictWaitsOnlyWhileItsPodIsAmongTheNewest(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 const everyPhase = "phase: [Pending, Running, Succeeded, Failed, Unknown], olderThan: 0s"

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 const (

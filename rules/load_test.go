@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 // withLine returns a good rule with one more line, which is line 4.

@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/kube"
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 	"podsweep/rules"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"podsweep/internal/kube"
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 func (f *fakeCluster) sweep(ctx context.Context, t *testing.T, opts Options) *Result {

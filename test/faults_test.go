@@ -13,8 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"podsweep/internal/testcluster"
-	. "podsweep/internal/testpod"
+	"podsweep/internal/testkit/testcluster"
+	. "podsweep/internal/testkit/testpod"
 )
 
 type (

@@ -51,7 +51,7 @@ func TestTheBinaryFromGoInstallSweeps(t *testing.T) {
 
 func TestNothingOfTheHarnessIsLinkedIn(t *testing.T) {
 	linked := (&world{T: t}).build(repository, "go", "list", "-deps", ".")
-	for _, part := range []string{"podsweep/internal/test", "controller-runtime", "go.etcd.io", "client-go/kubernetes\n", "\ntesting\n"} {
+	for _, part := range []string{"podsweep/internal/testkit", "controller-runtime", "go.etcd.io", "client-go/kubernetes\n", "\ntesting\n"} {
 		if strings.Contains(linked, part) {
 			t.Errorf("the binary depends on %q", part)
 		}

@@ -11,8 +11,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"podsweep/internal/testcluster"
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testcluster"
+	"podsweep/internal/testkit/testpod"
 )
 
 func (w *world) awaitRemovals(count int) {

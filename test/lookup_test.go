@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 const orphanRules = "rules: [{name: orphans, owner: gone, olderThan: 1h}]"

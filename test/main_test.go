@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"podsweep/internal/testcluster"
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testcluster"
+	"podsweep/internal/testkit/testtool"
 )
 
 var (

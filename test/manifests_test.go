@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"podsweep/internal/duration"
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 var repository = must(filepath.Abs(".."))

@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
-	"podsweep/internal/testcluster"
-	. "podsweep/internal/testpod"
+	"podsweep/internal/testkit/testcluster"
+	. "podsweep/internal/testkit/testpod"
 )
 
 // metrics maps a name, followed by its rule and outcome if it has them, to a value.

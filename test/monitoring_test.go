@@ -9,8 +9,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"podsweep/internal/testcluster"
-	. "podsweep/internal/testpod"
+	"podsweep/internal/testkit/testcluster"
+	. "podsweep/internal/testkit/testpod"
 )
 
 func TestAlertsWithPromtool(t *testing.T) {

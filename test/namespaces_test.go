@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 func (p *process) leavesOut(want ...string) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 // A process is one run of a program.

@@ -10,8 +10,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"podsweep/internal/testcluster"
-	. "podsweep/internal/testpod"
+	"podsweep/internal/testkit/testcluster"
+	. "podsweep/internal/testkit/testpod"
 )
 
 const forceRules = "rules: [{name: stuck, action: force, phase: [Running, Succeeded], olderThan: 1h, removeFinalizers: [example.com/a, example.com/b]}]"

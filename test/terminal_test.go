@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/mattn/go-runewidth"
 
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 const columns = 72

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"syscall"
 
-	"podsweep/internal/testcluster"
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testcluster"
+	"podsweep/internal/testkit/testtool"
 )
 
 var (

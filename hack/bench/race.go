@@ -7,7 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 const (

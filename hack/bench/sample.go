@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 // A sample is one run of one program.

@@ -6,7 +6,7 @@ import (
 	"log"
 	"slices"
 
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 // hundredRules cannot be narrowed on the server, and match one pod in a hundred.

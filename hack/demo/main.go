@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"podsweep/internal/testcluster"
-	"podsweep/internal/testpod"
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testcluster"
+	"podsweep/internal/testkit/testpod"
+	"podsweep/internal/testkit/testtool"
 )
 
 const namespace = "demo"

@@ -7,7 +7,7 @@ import (
 	"log"
 	"os"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 func main() {

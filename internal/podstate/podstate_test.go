@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"podsweep/internal/podstate"
-	. "podsweep/internal/testpod"
+	. "podsweep/internal/testkit/testpod"
 )
 
 // The tests of package rules cover ages and restarts, through the conditions.

@@ -13,7 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"podsweep/internal/testcluster"
+	"podsweep/internal/testkit/testcluster"
 )
 
 // enumerated names the fields whose values programs compare.

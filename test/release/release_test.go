@@ -21,7 +21,7 @@ import (
 	"sync"
 	"testing"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"os"
 	"os/exec"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 // A Process is a server that was started here.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"podsweep/internal/testtool"
+	"podsweep/internal/testkit/testtool"
 )
 
 // withoutInstallers leaves the download as the only way to the servers.

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"podsweep/internal/testpod"
+	"podsweep/internal/testkit/testpod"
 )
 
 // seedBatch stays below etcd's limits on one transaction.
