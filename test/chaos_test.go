@@ -78,8 +78,9 @@ func TestRandomFaultsWhilePodsChange(t *testing.T) {
 					c.step(round*100 + i)
 					time.Sleep(40 * time.Millisecond)
 				}
+				// Either status may be right, so expectSound checks it against the report.
 				_ = run.Wait()
-				c.expectSound(run.report(), limit)
+				c.expectSound(run.report(), run.ProcessState.ExitCode(), limit)
 				w.expectRate(rate)
 			}
 
@@ -98,7 +99,7 @@ func TestRandomFaultsWhilePodsChange(t *testing.T) {
 	}
 }
 
-func (c *churn) expectSound(r report, limit int) {
+func (c *churn) expectSound(r report, status, limit int) {
 	there := map[string]bool{}
 	for _, pod := range must(c.pods().List(c.Context(), metav1.ListOptions{})).Items {
 		there[string(pod.UID)] = true
@@ -115,7 +116,11 @@ func (c *churn) expectSound(r report, limit int) {
 	if spent > limit || spent == 0 && r.Summary.Success {
 		c.Errorf("%d removals under a cap of %d", spent, limit)
 	}
-	if failed := r.Summary.Outcomes["failed"]+len(r.Summary.Errors) > 0; failed == r.Summary.Success {
-		c.Errorf("the exit status does not fit %+v", r.Summary)
+	want := 0
+	if r.Summary.Outcomes["failed"]+len(r.Summary.Errors) > 0 {
+		want = 1
+	}
+	if status != want {
+		c.Errorf("exit status %d, want %d after %+v", status, want, r.Summary)
 	}
 }
