@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -21,6 +23,9 @@ var (
 	rounds = flag.Int("rounds", 7, "times to run each contender; scale and pages run at most 3")
 	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; there are also pages and drain")
 	most   = flag.Int("pods", 150_000, "pods in the scale, pages and drain suites")
+
+	baseline = flag.String("baseline", "", "`path` of another podsweep binary, to compare with in the race and scale suites")
+	growth   = flag.Bool("growth", true, "in the scale suite, also sweep a tenth of the pods ten times in each round")
 )
 
 // A bench is a cluster of one suite's own, and the programs to run on it.
@@ -28,6 +33,8 @@ type bench struct {
 	ctx                      context.Context
 	cluster                  *testcluster.Cluster
 	podsweep, floor, measure string
+	// baseline is empty unless there is another podsweep to compare with.
+	baseline string
 }
 
 func main() {
@@ -48,6 +55,15 @@ func run(ctx context.Context) error {
 	}
 	defer os.RemoveAll(dir)
 	b := &bench{ctx: ctx}
+	if *baseline != "" {
+		// The programs run in the cluster's directory.
+		if b.baseline, err = filepath.Abs(*baseline); err == nil {
+			_, err = exec.LookPath(b.baseline)
+		}
+		if err != nil {
+			return fmt.Errorf("-baseline needs the path of a podsweep binary: %w", err)
+		}
+	}
 	// As for a release.
 	err = os.Setenv("CGO_ENABLED", "0")
 	for pkg, binary := range map[string]*string{"podsweep": &b.podsweep, "podsweep/hack/bench/floor": &b.floor, "podsweep/hack/bench/measure": &b.measure} {

@@ -15,8 +15,8 @@ const (
 	finishedRules = "rules: [{name: finished, phase: Succeeded, olderThan: 1h}]"
 )
 
-func (b *bench) unlimited(namespace string) []string {
-	return []string{b.podsweep, "run", "-f", "rules.yaml", "-n", namespace, "--rate", "unlimited", "--max-deletes", "unlimited", "--timeout", "1h"}
+func unlimited(podsweep, namespace string) []string {
+	return []string{podsweep, "run", "-f", "rules.yaml", "-n", namespace, "--rate", "unlimited", "--max-deletes", "unlimited", "--timeout", "1h"}
 }
 
 // race has each contender remove 2,000 finished pods from among running ones.
@@ -30,9 +30,12 @@ func (b *bench) race(total int) error {
 	}
 	names := []string{"podsweep", "floor", "kubectl"}
 	commands := [][]string{
-		b.unlimited(namespace),
+		unlimited(b.podsweep, namespace),
 		{b.floor, namespace},
 		{b.cluster.Kubectl, "delete", "pods", "-n", namespace, "--field-selector=status.phase=Succeeded", "--wait=false"},
+	}
+	if b.baseline != "" {
+		names, commands = append(names, "baseline"), append(commands, unlimited(b.baseline, namespace))
 	}
 	samples := make([][]sample, len(names))
 	// The order rotates, and round -1 only warms the server up.
@@ -57,6 +60,10 @@ func (b *bench) race(total int) error {
 	fmt.Printf("\n| 2,000 among %d | %s Wall / floor | CPU / floor |\n| --- | --- | --- | --- | --- | --- | --- |\n", total, columns)
 	for i, name := range names {
 		fmt.Printf("| %s | %s %s | %s |\n", name, cells(samples[i]), spread(ratios(samples[i], samples[1], wall), 2), spread(ratios(samples[i], samples[1], cpu), 2))
+	}
+	if b.baseline != "" {
+		title := fmt.Sprintf("2,000 among %d", total)
+		fmt.Print(baselineHeader(title), baselineRow("podsweep", samples[0], samples[len(samples)-1]))
 	}
 	return nil
 }

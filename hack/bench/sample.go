@@ -91,3 +91,12 @@ func cells(samples []sample) string {
 	return fmt.Sprintf("%s | %s | %s | %s |",
 		spread(values(samples, wall), 2), spread(values(samples, cpu), 2), spread(values(samples, mib), 0), spread(values(samples, requests), 0))
 }
+
+func baselineHeader(title string) string {
+	return fmt.Sprintf("\n| %s | Wall / baseline | CPU / baseline | Peak memory / baseline |\n| --- | --- | --- | --- |\n", title)
+}
+
+func baselineRow(name string, samples, baseline []sample) string {
+	return fmt.Sprintf("| %s | %s | %s | %s |\n", name,
+		spread(ratios(samples, baseline, wall), 2), spread(ratios(samples, baseline, cpu), 2), spread(ratios(samples, baseline, mib), 2))
+}

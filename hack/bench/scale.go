@@ -24,10 +24,15 @@ func (b *bench) seedFinished(namespace string, count int) error {
 
 // scale compares dry runs over many finished pods and over a tenth of them.
 func (b *bench) scale() error {
-	if err := errors.Join(b.seedFinished("tenth", *most/10), b.seedFinished("whole", *most)); err != nil {
+	err := b.seedFinished("whole", *most)
+	if err == nil && *growth {
+		err = b.seedFinished("tenth", *most/10)
+	}
+	if err != nil {
 		return err
 	}
-	fmt.Printf("\n| %d finished pods | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", *most, columns)
+	title, compared := fmt.Sprintf("%d finished pods", *most), ""
+	fmt.Printf("\n| %s | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", title, columns)
 	for _, c := range []struct{ name, rules string }{
 		{"none matches", "rules: [{name: r, olderThan: 30d}]"},
 		{"none has the label", "rules: [{name: r, labels: absent, olderThan: 1h}]"},
@@ -40,38 +45,64 @@ func (b *bench) scale() error {
 		if err := b.write("rules.yaml", c.rules); err != nil {
 			return err
 		}
-		var samples []sample
+		var samples, baselines []sample
 		var growths []float64
-		for range min(*rounds, 3) {
-			whole, growth, err := b.scaleRound()
+		for round := range min(*rounds, 3) {
+			r, err := b.scaleRound(round)
 			if err != nil {
 				return err
 			}
-			log.Printf("%s: %.2f s, %.1f times the CPU", c.name, whole.wall, growth)
-			samples, growths = append(samples, whole), append(growths, growth)
+			log.Printf("round %d, %s: %.2f s", round+1, c.name, r.whole.wall)
+			samples, baselines = append(samples, r.whole), append(baselines, r.baseline)
+			if *growth {
+				growths = append(growths, r.whole.cpu/r.tenthCPU)
+			}
 		}
-		fmt.Printf("| %s | %s %s |\n", c.name, cells(samples), spread(growths, 1))
+		growthCell := "not measured"
+		if *growth {
+			growthCell = spread(growths, 1)
+		}
+		fmt.Printf("| %s | %s %s |\n", c.name, cells(samples), growthCell)
+		if b.baseline != "" {
+			compared += baselineRow(c.name, samples, baselines)
+		}
+	}
+	if b.baseline != "" {
+		fmt.Print(baselineHeader(title), compared)
 	}
 	return nil
 }
 
-// scaleRound sweeps all the pods once, amid ten sweeps of a tenth, and divides
-// its CPU time by their mean. One short run is too noisy to divide by.
-func (b *bench) scaleRound() (whole sample, growth float64, err error) {
-	fiveTenths := slices.Repeat([]string{"tenth"}, 5)
-	var tenthsCPU float64
-	for _, namespace := range slices.Concat(fiveTenths, []string{"whole"}, fiveTenths) {
-		s, err := b.sample(0, append(b.unlimited(namespace), "--dry-run", "-o", "json")...)
-		if err != nil {
-			return s, 0, err
-		}
-		if namespace == "whole" {
-			whole = s
-		} else {
-			tenthsCPU += s.cpu
-		}
+// A scaleResult is one round of the scale suite.
+type scaleResult struct {
+	whole, baseline sample
+	// tenthCPU is the mean of ten runs. One short run is too noisy to divide by.
+	tenthCPU float64
+}
+
+// scaleRound sweeps all the pods once with each binary, amid ten sweeps of a
+// tenth. The binaries take turns to go first.
+func (b *bench) scaleRound(round int) (r scaleResult, err error) {
+	type step struct {
+		podsweep, namespace string
+		record              func(sample)
 	}
-	return whole, whole.cpu / (tenthsCPU / 10), nil
+	steps := []step{{b.podsweep, "whole", func(s sample) { r.whole = s }}}
+	if b.baseline != "" {
+		steps = slices.Insert(steps, round%2, step{b.baseline, "whole", func(s sample) { r.baseline = s }})
+	}
+	if *growth {
+		five := slices.Repeat([]step{{b.podsweep, "tenth", func(s sample) { r.tenthCPU += s.cpu / 10 }}}, 5)
+		steps = slices.Concat(five, steps, five)
+	}
+	for _, step := range steps {
+		s, err := b.sample(0, append(unlimited(step.podsweep, step.namespace), "--dry-run", "-o", "json")...)
+		if err != nil {
+			return r, err
+		}
+		step.record(s)
+	}
+	return r, nil
 }
 
 // pages compares page sizes with the default, in dry runs where every pod matches.
@@ -84,7 +115,7 @@ func (b *bench) pages() error {
 	for round := range min(*rounds, 3) {
 		for turn := range sizes {
 			size := sizes[(round+turn)%len(sizes)]
-			s, err := b.sample(0, append(b.unlimited(namespace), "--dry-run", "--page-size", size)...)
+			s, err := b.sample(0, append(unlimited(b.podsweep, namespace), "--dry-run", "--page-size", size)...)
 			if err != nil {
 				return err
 			}
@@ -104,7 +135,7 @@ func (b *bench) drain() error {
 	if err := errors.Join(b.write("rules.yaml", finishedRules), b.seedFinished(namespace, *most)); err != nil {
 		return err
 	}
-	s, err := b.sample(0, append(b.unlimited(namespace), "-o", "json")...)
+	s, err := b.sample(0, append(unlimited(b.podsweep, namespace), "-o", "json")...)
 	fmt.Printf("\n| | %s\n| --- | --- | --- | --- | --- |\n| %d pods removed | %s\n", columns, *most, cells([]sample{s}))
 	return errors.Join(err, b.expectNoneFinished(namespace))
 }
