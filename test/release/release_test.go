@@ -11,7 +11,9 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -56,7 +58,7 @@ func run(t *testing.T, status int, words ...string) (stdout, stderr string) {
 	command.Dir, command.Stdout, command.Stderr = "testdata", &out, &log
 	command.Env = testtool.CleanEnvironment(buildDir, words[:first]...)
 	if err := command.Run(); command.ProcessState.ExitCode() != status {
-		t.Errorf("%q: the release exits with %d, but got %s (%v)\n%s%s", words, status, command.ProcessState, err, &out, &log)
+		t.Errorf("%q: the release exits with %d, but got %v\n%s%s", words, status, cmp.Or(err, errors.New("0")), &out, &log)
 	}
 	return out.String(), log.String()
 }
