@@ -40,9 +40,9 @@ lint:
 	go build ./...
 	linter=$$(go run ./hack/tool golangci-lint) && "$$linter" run ./...
 
-# Rewrites the JSON Schema and the table of keys in docs/rules.md.
+# Rewrites the JSON Schema, and the tables in docs/rules.md and docs/producers.md.
 generate:
-	go test ./rules -run 'TestSchemaFollowsTheKeys|TestReferenceFollowsTheKeys' -update
+	go test ./rules -run 'TestSchemaFollowsTheKeys|TestReferenceFollowsTheKeys|TestProducersPage' -update
 
 bench:
 	go run ./hack/bench $(BENCH)

@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"podsweep/rules"
 )
 
 func page(name string) string { return string(must(os.ReadFile("../docs/" + name))) }
@@ -44,7 +42,7 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 	}
 }
 
-func TestTheDocsNameEveryFlagPresetAndMetric(t *testing.T) {
+func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	w := newWorld(t)
 	for _, command := range []string{"plan", "explain", "check", "rbac"} {
 		own, _, _ := strings.Cut(w.podsweep(0, command, "--help").stdout.String(), "Global Flags:")
@@ -52,11 +50,6 @@ func TestTheDocsNameEveryFlagPresetAndMetric(t *testing.T) {
 			if flag[2] != "--help" && !strings.Contains(page("commands.md"), "`"+flag[2]) {
 				t.Errorf("docs/commands.md lacks %s", flag[2])
 			}
-		}
-	}
-	for _, preset := range rules.PresetNames() {
-		if !strings.Contains(page("rules.md"), "| `"+preset+"` |") {
-			t.Errorf("docs/rules.md lacks the preset %s", preset)
 		}
 	}
 	w.sweep(0, "--pushgateway-url", gateway.URL)

@@ -1,0 +1,100 @@
+// Package presetcase reads the presets' test cases, in rules/testdata/presets.
+//
+// A file is a List of pods and their owners, and a fixture for "podsweep check
+// --at 2026-01-10". An owner that is not in the list cannot be read, and one
+// with another UID is gone. Each pod has these annotations:
+//
+//	podsweep/expect  delete or keep, under its own preset alone
+//	test/decision    report, keep or block, for a pod that stays although a rule matches
+//	test/removed-by  the other preset that rightly removes a pod which this one leaves
+package presetcase
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// Now is the time at which the cases are judged.
+var Now = time.Date(2026, time.January, 10, 0, 0, 0, 0, time.UTC)
+
+// A File holds the cases of one preset.
+type File struct {
+	Cases  []Case
+	Owners []Owner
+}
+
+// A Case is a pod, and what must become of it.
+type Case struct {
+	*corev1.Pod
+	// Decision is spelled as rules.Decision prints it.
+	Decision  string
+	RemovedBy string
+}
+
+// Removed reports whether the pod's own preset must remove it.
+func (c Case) Removed() bool { return c.Decision == "delete" || c.Decision == "evict" }
+
+// An Owner is any object in the file that is not a pod.
+type Owner struct {
+	metav1.PartialObjectMetadata
+	JSON []byte `json:"-"`
+}
+
+// Read refuses unknown fields, because a near miss with a mistyped field would
+// stay for the wrong reason.
+func Read(path string) (File, error) {
+	var file File
+	var list struct {
+		metav1.TypeMeta
+		Items []json.RawMessage `json:"items"`
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = yaml.UnmarshalStrict(data, &list)
+	}
+	for i := 0; i < len(list.Items) && err == nil; i++ {
+		if err = file.add(list.Items[i]); err != nil {
+			err = fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+func (f *File) add(item []byte) error {
+	owner := Owner{JSON: item}
+	if err := json.Unmarshal(item, &owner); err != nil {
+		return err
+	}
+	if owner.Kind != "" && owner.Kind != "Pod" {
+		f.Owners = append(f.Owners, owner)
+		return nil
+	}
+	pod := &corev1.Pod{}
+	if err := yaml.UnmarshalStrict(item, pod); err != nil {
+		return err
+	}
+	pod.Namespace = cmp.Or(pod.Namespace, metav1.NamespaceDefault)
+	c := Case{Pod: pod, RemovedBy: pod.Annotations["test/removed-by"]}
+	switch expect, decision := pod.Annotations["podsweep/expect"], pod.Annotations["test/decision"]; {
+	case expect == "keep" && decision != "delete" && decision != "evict":
+		c.Decision = cmp.Or(decision, "ignore")
+	case expect != "delete" || decision != "":
+		return fmt.Errorf("annotate %s with podsweep/expect: delete or keep; test/decision is only for a pod that stays", pod.Name)
+	case pod.Status.Phase == corev1.PodRunning || pod.Status.Phase == corev1.PodUnknown:
+		c.Decision = "evict"
+	default:
+		c.Decision = "delete"
+	}
+	f.Cases = append(f.Cases, c)
+	return nil
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/testkit/presetcase"
+)
+
+// judgeCases returns the verdicts in the order of the cases.
+func judgeCases(t *testing.T, set *Set, file presetcase.File) []Verdict {
+	t.Helper()
+	resolver := newResolver(func(l Lookup) (Answer, bool) {
+		for _, owner := range file.Owners {
+			switch {
+			case owner.APIVersion != l.APIVersion || !strings.EqualFold(owner.Kind, l.Kind) || owner.Name != l.Name:
+			case owner.UID != l.UID:
+				return Answer{Gone: true}, true
+			default:
+				return Answer{Present: true}, true
+			}
+		}
+		return Answer{Problem: "forbidden"}, true
+	})
+	evaluator := set.NewEvaluator(resolver, types.NamespacedName{}, presetcase.Now)
+	verdicts := make([]Verdict, len(file.Cases))
+	for i, c := range file.Cases {
+		noError(t, evaluator.Add(t.Context(), c.Pod, func(v Verdict) { verdicts[i] = v }))
+	}
+	noError(t, evaluator.Finish(t.Context()))
+	return verdicts
+}
+
+// forEachPreset fails for a preset that has no file of cases.
+func forEachPreset(t *testing.T, test func(t *testing.T, preset string, file presetcase.File)) {
+	t.Helper()
+	for _, preset := range PresetNames() {
+		t.Run(preset, func(t *testing.T) {
+			file, err := presetcase.Read("testdata/presets/" + preset + ".yaml")
+			if _, inGo := presetCases[preset]; inGo && errors.Is(err, fs.ErrNotExist) {
+				return
+			}
+			noError(t, err)
+			test(t, preset, file)
+		})
+	}
+}
+
+func TestEachPresetAlone(t *testing.T) {
+	forEachPreset(t, func(t *testing.T, preset string, file presetcase.File) {
+		printed, _ := Preset(preset)
+		for _, set := range []*Set{load(t, "presets: ["+preset+"]"), load(t, string(printed))} {
+			unused, nearMisses := set.Names(), 0
+			for i, got := range judgeCases(t, set, file) {
+				if c := file.Cases[i]; got.Decision.String() != c.Decision {
+					t.Errorf("%s: got %s (%s: %s), want %s", c.Name, got.Decision, got.Rule, got.Reason, c.Decision)
+				}
+				if got.Decision.Removes() || got.Decision == Report {
+					unused = slices.DeleteFunc(unused, func(name string) bool { return name == got.Rule })
+				} else {
+					nearMisses++
+				}
+			}
+			if len(unused) > 0 || nearMisses == 0 {
+				t.Fatalf("each rule needs a pod that it removes or reports, and the preset needs near misses; there are %d, and no pod for %v", nearMisses, unused)
+			}
+		}
+	})
+}
+
+// The default phases differ by action, so a preset must name its own.
+func TestAPresetThatReportsSelectsNoMore(t *testing.T) {
+	forEachPreset(t, func(t *testing.T, preset string, file presetcase.File) {
+		for i, got := range judgeCases(t, load(t, "presets: [{name: "+preset+", action: report}]"), file) {
+			if c := file.Cases[i]; got.Decision.Removes() || c.Decision == "ignore" && got.Decision != Ignore {
+				t.Errorf("%s: got %s (%s: %s)", c.Name, got.Decision, got.Rule, got.Reason)
+			}
+		}
+	})
+}
+
+func TestAllPresetsTogether(t *testing.T) {
+	all := load(t, "presets: ["+strings.Join(PresetNames(), ", ")+"]")
+	forEachPreset(t, func(t *testing.T, _ string, file presetcase.File) {
+		for i, got := range judgeCases(t, all, file) {
+			c := file.Cases[i]
+			switch {
+			case got.Decision.Removes() != (c.Removed() || c.RemovedBy != ""):
+				t.Errorf("%s: got %s (%s: %s), but its own preset gives %s", c.Name, got.Decision, got.Rule, got.Reason, c.Decision)
+			case c.RemovedBy != "" && !strings.HasPrefix(got.Rule, c.RemovedBy+"/"):
+				t.Errorf("%s: removed by %s, want %s", c.Name, got.Rule, c.RemovedBy)
+			case c.Decision == "report" && c.RemovedBy == "" && got.Decision != Report:
+				t.Errorf("%s: %s (%s: %s) hides the report", c.Name, got.Decision, got.Rule, got.Reason)
+			}
+		}
+	})
+}
+
+func TestEachFileOfCasesHasAPreset(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/presets/*")
+	for _, path := range paths {
+		if _, err := Preset(strings.TrimSuffix(filepath.Base(path), ".yaml")); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
