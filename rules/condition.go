@@ -17,7 +17,7 @@ type check struct {
 	// not have to build text that is seldom shown.
 	describe func(input, finding) string
 	// needs, if set, adds the permissions for the look-ups that test may want.
-	needs func(*Needs)
+	needs func(*Needs, *Set, *rule)
 	// alwaysHolds is true if the value, such as the glob *, fits every pod.
 	alwaysHolds bool
 }
@@ -55,6 +55,8 @@ type finding struct {
 	truth truth
 	// found goes into the verdict's reason. An undecided finding must have it.
 	found detail
+	// symptom is set by a check whose key is a symptom only for some values.
+	symptom bool
 	// since is when a symptom began, if that is recorded.
 	since time.Time
 	// turnsAt is when time alone changes the truth, if it ever does.
@@ -84,6 +86,7 @@ func fromPod(part func(*podstate.Pod) string) func(input, finding) string {
 
 // An evaluation is one pod, with the facts and the time by which it is judged.
 type evaluation struct {
+	set   *Set
 	pod   podstate.Pod
 	facts Facts
 	now   time.Time
@@ -95,8 +98,8 @@ type evaluation struct {
 	cel celInput
 }
 
-func newEvaluation(pod *corev1.Pod, facts Facts, now time.Time) *evaluation {
-	e := &evaluation{pod: podstate.Of(pod), facts: facts, now: now}
+func (set *Set) newEvaluation(pod *corev1.Pod, facts Facts, now time.Time) *evaluation {
+	e := &evaluation{set: set, pod: podstate.Of(pod), facts: facts, now: now}
 	if ttl, ok := pod.Annotations[ttlAnnotation]; ok {
 		e.hasTTL = true
 		e.ttl, e.ttlError = duration.Parse(ttl)
@@ -116,7 +119,7 @@ type input struct {
 // after returns the input for the condition that follows c.
 func (in input) after(c *condition, f *finding) input {
 	switch {
-	case !c.key.symptom || f.truth == no:
+	case !c.key.symptom && !f.symptom || f.truth == no:
 	case f.since.IsZero():
 		in.undatedSymptom = c.key
 	case f.since.After(in.symptomsBegan):

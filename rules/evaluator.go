@@ -97,7 +97,7 @@ func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, 
 // pod to the ranking, which calls decided at once unless the pod is among the
 // newest so far.
 func (e *Evaluator) judge(added addedPod) {
-	j := e.set.judge(newEvaluation(added.pod, e.facts, e.now))
+	j := e.set.judge(e.set.newEvaluation(added.pod, e.facts, e.now))
 	if len(j.wants) > 0 {
 		e.batch, e.wants = append(e.batch, added), append(e.wants, j.wants...)
 		return

@@ -12,6 +12,7 @@ import (
 type Explanation struct {
 	Verdict
 	Rules  []RuleResult
+	Owners []OwnerResult
 	Guards []GuardResult
 	// Due is when a pod that stays would be removed, if nothing but the time
 	// changes. It is zero if that never happens.
@@ -44,7 +45,7 @@ type GuardResult struct {
 // found. The ranking must hold the pod's whole namespace. [Evaluator.Explain]
 // also makes the look-ups.
 func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Explanation {
-	x := explainer{evaluation: newEvaluation(pod, facts, now), ranking: ranking}
+	x := explainer{evaluation: set.newEvaluation(pod, facts, now), ranking: ranking}
 	explanation := Explanation{Verdict: set.judgeRanked(pod, facts, now, ranking)}
 	for _, r := range set.rules {
 		explanation.Rules = append(explanation.Rules, x.explainRule(r))
@@ -53,6 +54,7 @@ func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ra
 		f := x.run(g.check, input{evaluation: x.evaluation})
 		explanation.Guards = append(explanation.Guards, GuardResult{g.name, joinActions(g.stops, ", "), f.foundOr("")})
 	}
+	explanation.Owners = x.explainOwners()
 	explanation.Wants = x.wants
 
 	if !explanation.Decision.Removes() {
@@ -69,7 +71,7 @@ func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ra
 
 // judgeRanked returns the verdict on a pod by a ranking that is complete.
 func (set *Set) judgeRanked(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Verdict {
-	j := set.judge(newEvaluation(pod, facts, now))
+	j := set.judge(set.newEvaluation(pod, facts, now))
 	for i, entry := range j.ranks {
 		j.ranks[i].leads = ranking.leads(pod, entry.rule, entry.group)
 	}

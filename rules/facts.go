@@ -24,6 +24,12 @@ type Lookup struct {
 	UID             types.UID
 	// Node asks whether the node of this name is there and ready.
 	Node bool
+	// State also asks whether the owner has finished. [Set.ReadOwner] answers
+	// that from the whole object.
+	State bool
+	// ForGuard is set if only a guard asks. A failure then needs no warning: the
+	// pod stays, as it would without the look-up, and its reason says why.
+	ForGuard bool
 }
 
 // An Answer is the result of a Lookup. The zero value decides nothing.
@@ -34,7 +40,13 @@ type Answer struct {
 	// NotReady is set for a node that is present, with the time it became so.
 	NotReady      bool
 	NotReadySince time.Time
+	// Finished is set for an owner that is present, with the time if it is known.
+	// If an owner is present but its state cannot be told, Problem says why.
+	Finished   bool
+	FinishedAt time.Time
 }
+
+func (a Answer) hasFinished() bool { return a.Present && a.Finished && a.Problem == "" }
 
 func (a Answer) decided() bool { return a.Present || a.Gone }
 

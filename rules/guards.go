@@ -2,18 +2,12 @@ package rules
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"podsweep/internal/podstate"
 )
 
-const (
-	keepMark           = "podsweep/keep"
-	argoCompletedLabel = "workflows.argoproj.io/completed"
-)
+const keepMark = "podsweep/keep"
 
 // A guard stops a removal whatever the rules say. Unless its test says no, it
 // holds the pod, and what it found is the reason.
@@ -38,8 +32,7 @@ var guards = []guard{
 	{"terminating", onlyDelete, check{test: alreadyTerminating}},
 	{"finalizer", onlyDelete, check{test: finishedWithFinalizer}},
 	{"scheduling gate", onlyDelete, check{test: schedulingGate}},
-	{"unread Argo result", onlyDelete, check{test: unreadArgoResult}},
-	{"job that would run again", onlyDelete, check{test: jobWouldRunAgain}},
+	{"needed by its owner", onlyDelete, check{test: neededByOwner, needs: ownerGuardNeeds}},
 }
 
 // guardAgainst returns the finding of the first guard that stops this action,
@@ -119,24 +112,6 @@ func finishedWithFinalizer(in input) finding {
 func schedulingGate(in input) finding {
 	if gates := in.pod.Spec.SchedulingGates; len(gates) > 0 {
 		return holdsBecause(hasSchedulingGate{gates[0].Name})
-	}
-	return finding{}
-}
-
-func unreadArgoResult(in input) finding {
-	if in.pod.Phase != podstate.Pending && in.pod.Labels[argoCompletedLabel] != "true" &&
-		in.ownedBy(ownerKind{kind: "workflow", group: "argoproj.io"}) {
-		return holdsBecause(argoResultUnread{})
-	}
-	return finding{}
-}
-
-func jobWouldRunAgain(in input) finding {
-	for i, ref := range in.pod.OwnerReferences {
-		if group := groupOf(ref); (group == "batch.volcano.sh" || group == "kubeflow.org") &&
-			strings.HasSuffix(strings.ToLower(ref.Kind), "job") && (ref.Controller == nil || *ref.Controller) {
-			return holdsBecause(ownerWouldRunAgain{&in.pod.OwnerReferences[i]})
-		}
 	}
 	return finding{}
 }

@@ -37,14 +37,21 @@ func fileOf(rules ...string) string {
 	return "rules:\n- {" + strings.Join(rules, "}\n- {") + "}\n"
 }
 
-// byName answers a look-up by how the name starts: alive, gone, or down for a
-// node that has not been ready for two hours. Any other is forbidden.
+// byName answers a look-up by how the name starts: alive, gone, done two days
+// ago, justdone, undated, or down for a node that has not been ready for two
+// hours. Any other is forbidden.
 func byName(l Lookup) (Answer, bool) {
 	switch {
 	case strings.HasPrefix(l.Name, "alive"), l.Name == "node-1":
 		return Answer{Present: true}, true
 	case strings.HasPrefix(l.Name, "gone"):
 		return Answer{Gone: true}, true
+	case strings.HasPrefix(l.Name, "done"):
+		return Answer{Present: true, Finished: l.State, FinishedAt: testpod.Ago(2 * day).Time}, true
+	case strings.HasPrefix(l.Name, "justdone"):
+		return Answer{Present: true, Finished: l.State, FinishedAt: testpod.Ago(minute).Time}, true
+	case strings.HasPrefix(l.Name, "undated"):
+		return Answer{Present: true, Finished: l.State}, true
 	case strings.HasPrefix(l.Name, "down"):
 		return Answer{Present: true, NotReady: true, NotReadySince: testpod.Ago(2 * hour).Time}, true
 	}

@@ -17,18 +17,14 @@ type judgement struct {
 }
 
 // judge decides about one pod, in four steps: the strongest force, delete or
-// report rule; the guards; the keep rules; and a report on a guarded pod. Only
+// report rule; the keep rules; the guards; and a report on a guarded pod. Only
 // newest is left, to the ranking.
 func (set *Set) judge(e *evaluation) judgement {
 	var j judgement
 	strongest, uncertain, wants := set.strongestMatch(e)
 	j.wants = wants
 
-	var guard finding
-	if strongest != nil {
-		guard = e.guardAgainst(strongest.rule.action)
-		j.conclusion, j.wants = e.conclude(strongest, guard), append(j.wants, guard.wants...)
-	} else if !set.ranks {
+	if strongest == nil && !set.ranks {
 		return j
 	}
 
@@ -40,22 +36,38 @@ func (set *Set) judge(e *evaluation) judgement {
 	if keep.mayRank || strongest != nil && keep.holds == nil {
 		j.wants = append(j.wants, keep.wants...)
 	}
+	if strongest == nil {
+		return j
+	}
+	if keep.holds != nil {
+		j.conclusion = conclusion{decision: Keep, rule: keep.holds.rule, since: strongest.since, grounds: keptByRule{keep.holds.rule, strongest.rule, keep.holds.found}}
+		return j
+	}
 
-	switch {
-	case strongest == nil:
-	case keep.holds != nil:
-		j.decision, j.rule, j.grounds = Keep, keep.holds.rule, keptByRule{keep.holds.rule, strongest.rule, keep.holds.found}
-	case guard.truth == no && keep.undecided != nil:
-		j.decision, j.grounds = Block, keepUndecided{keep.undecided.rule, keep.undecided.cause}
-	case guard.truth != no && keep.undecided == nil:
+	guard := e.guardFor(strongest, strongest.certain() && keep.undecided == nil)
+	j.conclusion, j.wants = e.conclude(strongest, guard, keep.undecided), append(j.wants, guard.wants...)
+	if j.decision == Keep && keep.undecided == nil {
 		// A guard stops the removal, but it hides no report.
 		report, wants := e.firstMatch(set.byAction[actionReport])
 		j.wants = append(j.wants, wants...)
 		if report.certain() {
-			j.conclusion = conclusion{Report, report.rule, report.since, reportedAndGuarded{e.matched(report), strongest.rule, guard.found}}
+			j.decision, j.rule, j.since, j.grounds = Report, report.rule, report.since, reportedAndGuarded{e.matched(report), strongest.rule, j.grounds}
 		}
 	}
 	return j
+}
+
+// guardFor applies the guards to a match. They may look something up only for a
+// pod that is otherwise due, since no answer could release any other.
+func (e *evaluation) guardFor(m *match, due bool) finding {
+	if due {
+		return e.guardAgainst(m.rule.action)
+	}
+	withoutLookups := *e
+	withoutLookups.facts.Find = nil
+	guard := withoutLookups.guardAgainst(m.rule.action)
+	guard.wants = nil
+	return guard
 }
 
 // strongestMatch returns the force, delete or report rule that decides about
@@ -97,25 +109,39 @@ func (set *Set) strongestMatch(e *evaluation) (strongest *match, uncertain bool,
 }
 
 // conclude turns the strongest match into a decision. An undecided guard holds
-// the pod too.
-func (e *evaluation) conclude(m *match, guard finding) conclusion {
-	decide := func(d Decision, grounds detail) conclusion { return conclusion{d, m.rule, m.since, grounds} }
+// the pod too, and so does mayKeep, a keep rule that is undecided.
+func (e *evaluation) conclude(m *match, guard finding, mayKeep *match) conclusion {
+	c := conclusion{rule: m.rule, since: m.since}
+	// The guard's open question is then the rule's own, which must show as blocked.
+	ownerUnread := guard.truth == undecided && !m.certain() && m.rule.asksFinished
 	switch {
-	case guard.truth != no:
-		return decide(Keep, guard.found)
-	case !m.certain():
-		return decide(Block, ruleUndecided{m.cause})
-	case m.rule.action == actionReport:
-		return decide(Report, e.matched(m))
-	case m.rule.action == actionForce:
-		if unlisted := e.unlistedFinalizers(m.rule); len(unlisted) > 0 {
-			return decide(Block, finalizersNotListed(unlisted))
+	case guard.truth != no && !ownerUnread:
+		c.decision, c.grounds, c.undecided = Keep, guard.found, guard.truth == undecided
+		if c.undecided && !m.certain() {
+			c.grounds = guardAndRuleUndecided{guard.found, m.cause}
 		}
-		return decide(Force, e.matched(m))
-	case e.pod.Phase&podstate.MayBeRunning != 0:
-		return decide(Evict, e.matched(m))
+	case mayKeep != nil:
+		c.decision, c.grounds, c.undecided = Block, keepUndecided{mayKeep.rule, mayKeep.cause}, m.rule.action.removes()
+	case !m.certain():
+		c.decision, c.grounds, c.undecided = Block, ruleUndecided{m.cause}, m.rule.action.removes()
+	case m.rule.action == actionReport:
+		c.decision, c.grounds = Report, e.matched(m)
+	case m.rule.action == actionForce && len(e.unlistedFinalizers(m.rule)) > 0:
+		c.decision, c.grounds = Block, finalizersNotListed(e.unlistedFinalizers(m.rule))
 	default:
-		return decide(Delete, e.matched(m))
+		c.decision, c.grounds, c.unknownController = e.removalBy(m.rule.action), e.matched(m), e.unknownController(m.rule)
+	}
+	return c
+}
+
+func (e *evaluation) removalBy(a action) Decision {
+	switch {
+	case a == actionForce:
+		return Force
+	case e.pod.Phase&podstate.MayBeRunning != 0:
+		return Evict
+	default:
+		return Delete
 	}
 }
 

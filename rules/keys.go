@@ -69,7 +69,7 @@ func init() {
 		{name: "node", shape: "nodes", read: readNode, symptom: true, needsPhase: true,
 			doc: "The pod's node is `gone` or `notReady`."},
 		{name: "owner", shape: "owners", read: readOwner,
-			doc: "`none` (no owner references), `gone` (every owner is confirmed gone), `missing` (either) or `present` (an owner exists)."},
+			doc: "`none` (no owner references), `gone` (every owner is confirmed gone), `missing` (either), `present` (an owner exists) or `finished` (the controller, or else every owner, exists and has finished)."},
 		{name: "olderThan", shape: "duration", read: readOlderThan,
 			doc: "The least age, such as `90s`, `1h30m`, `7d` or `2w`. Required for `delete` and `force`; `0s` means at once."},
 		{name: "for", shape: "duration", read: readFor, actions: keepOnly, ruleOnly: true,

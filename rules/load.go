@@ -25,6 +25,8 @@ type Set struct {
 	// rules has the files' own rules first, then the presets'.
 	rules    []*rule
 	byAction map[action][]*rule
+	// owners has the entries of the files, without the built-in ones.
+	owners   ownerEntries
 	ranks    bool
 	warnings []string
 }
@@ -44,7 +46,7 @@ func Load(sources []Source, presets []string) (*Set, error) {
 	}
 	// A file that came out empty may have lost its keep rules, so presets from
 	// elsewhere do not make up for it.
-	if len(sources) > 0 && len(l.nodes) == 0 && len(l.presets) == 0 && l.err() == nil {
+	if len(sources) > 0 && len(l.nodes) == 0 && len(l.presets) == 0 && (len(l.owners) == 0 || len(presets) == 0) && l.err() == nil {
 		l.files[0].Start().Fail("there is no rule at all; add rules, or presets such as presets: [jobs]")
 	}
 	var errs []error
@@ -68,6 +70,7 @@ type loader struct {
 	yaml      yamlnode.Reader
 	files     []*yamlnode.File
 	nodes     []*yamlnode.Node
+	owners    []*yamlnode.Node
 	presets   []string
 	overrides []override
 }
@@ -92,11 +95,11 @@ func (l *loader) readFile(source Source) {
 		return
 	}
 	if root.Kind != yamlnode.Mapping {
-		root.Fail(fmt.Sprintf("the file holds %s; it must be a mapping with the keys version, presets and rules", root.Kind))
+		root.Fail(fmt.Sprintf("the file holds %s; it must be a mapping with the keys version, presets, rules and owners", root.Kind))
 		return
 	}
 	if root.Get("apiVersion") != nil && root.Get("kind") != nil {
-		root.Fail("this is a Kubernetes manifest; give the rules file itself, with the keys version, presets and rules")
+		root.Fail("this is a Kubernetes manifest; give the rules file itself, with the keys version, presets, rules and owners")
 		return
 	}
 	for _, f := range root.Fields {
@@ -112,8 +115,10 @@ func (l *loader) readFile(source Source) {
 			}
 		case "rules":
 			l.nodes = append(l.nodes, listItems(f, `start each rule with "- "`)...)
+		case "owners":
+			l.owners = append(l.owners, listItems(f, `start each entry with "- "`)...)
 		default:
-			f.Key.FailUnknown("key", []string{"version", "presets", "rules"})
+			f.Key.FailUnknown("key", []string{"version", "presets", "rules", "owners"})
 		}
 	}
 }
@@ -131,7 +136,7 @@ func (l *loader) compile() *Set {
 		l.nodes[maxRules].Fail(fmt.Sprintf("more than the limit of %d rules; merge rules with lists or selectors", maxRules))
 		return nil
 	}
-	set := &Set{byAction: map[action][]*rule{}}
+	set := &Set{byAction: map[action][]*rule{}, owners: compileOwnerEntries(l.owners)}
 	named := map[string]*yamlnode.Node{}
 	for _, n := range append(l.nodes, l.presetRules()...) {
 		if !n.Is(yamlnode.Mapping, "the rule") {

@@ -31,8 +31,8 @@ func TestNeeds(t *testing.T) {
 
 		"olderThan: 1h, owner: missing": "{true false false false [replicasets.apps statefulsets.apps daemonsets.apps jobs.batch replicationcontrollers] []}",
 
-		"olderThan: 1h, ownerKind: [Job, Workflow.argoproj.io], unless: {owner: present}": "{true false false false [jobs.batch] [workflow.argoproj.io]}",
-		"olderThan: 1h, action: force, phase: Running, node: gone, removeFinalizers: a":   "{true false true true [] []}",
+		"olderThan: 1h, ownerKind: [Job, Widget.example.com], unless: {owner: present}": "{true false false false [jobs.batch] [widget.example.com]}",
+		"olderThan: 1h, action: force, phase: Running, node: gone, removeFinalizers: a": "{true false true true [] []}",
 	} {
 		n := load(t, fileOf(only(rule)...)).Needs()
 		var owners []string

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -12,10 +11,10 @@ import (
 // Needs is what a sweep by a Set asks of the cluster, besides listing pods.
 type Needs struct {
 	Delete, Evict, RemoveFinalizers, Nodes bool
-	// Owners are the built-in workloads that the rules may look up.
+	// Owners are the resources of the owners that a sweep may look up.
 	Owners []schema.GroupResource
-	// OtherOwners are the other kinds that the rules name and look up. Only a
-	// cluster knows their resources.
+	// OtherOwners are the further kinds that it may look up, but whose resources
+	// no owner entry gives.
 	OtherOwners []string
 }
 
@@ -28,40 +27,67 @@ func (set *Set) Needs() Needs {
 		needs.RemoveFinalizers = needs.RemoveFinalizers || len(r.removeFinalizers) > 0
 		for _, clause := range append([]*rule{r}, r.unless...) {
 			for _, c := range clause.conditions {
-				needs.add(c.check)
+				needs.add(c.check, set, clause)
 			}
 		}
 		for _, g := range guards {
 			if slices.Contains(g.stops, r.action) {
-				needs.add(g.check)
+				needs.add(g.check, set, r)
 			}
 		}
 	}
 	return needs
 }
 
-func (n *Needs) add(c check) {
+func (n *Needs) add(c check, set *Set, r *rule) {
 	if c.needs != nil {
-		c.needs(n)
+		c.needs(n, set, r)
 	}
 }
 
-// addOwners takes no kinds to mean any owner.
-func (n *Needs) addOwners(kinds []ownerKind) {
-	others := slices.Clone(kinds)
+// addWorkloads adds the controllers of Kubernetes that own pods directly.
+func (n *Needs) addWorkloads() {
 	for _, builtIn := range builtInKinds {
-		kind := ownerKind{kind: builtIn.kind, group: builtIn.group}
-		if builtIn.resource == "" || !slices.Contains(kinds, kind) && (kinds != nil || !builtIn.makesPods) {
-			continue
-		}
-		others = slices.DeleteFunc(others, func(other ownerKind) bool { return other == kind })
-		if resource := (schema.GroupResource{Group: builtIn.group, Resource: builtIn.resource}); !slices.Contains(n.Owners, resource) {
-			n.Owners = append(n.Owners, resource)
+		if builtIn.makesPods {
+			n.Owners = appendNew(n.Owners, schema.GroupResource{Group: builtIn.group, Resource: builtIn.resource})
 		}
 	}
-	for _, other := range others {
-		if name := strings.TrimSuffix(other.kind+"."+other.group, "."); !slices.Contains(n.OtherOwners, name) {
-			n.OtherOwners = append(n.OtherOwners, name)
+}
+
+// addKind adds a kind that a rule names, given the entries for it.
+func (n *Needs) addKind(kind ownerKind, entries ownerEntries) {
+	known := false
+	for _, builtIn := range builtInKinds {
+		if builtIn.resource != "" && kind == (ownerKind{kind: builtIn.kind, group: builtIn.group}) {
+			n.Owners, known = appendNew(n.Owners, schema.GroupResource{Group: builtIn.group, Resource: builtIn.resource}), true
 		}
 	}
+	for _, e := range entries {
+		if !e.resource.Empty() {
+			n.Owners, known = appendNew(n.Owners, e.resource), true
+		}
+	}
+	if !known {
+		n.OtherOwners = appendNew(n.OtherOwners, kind.String())
+	}
+}
+
+func (n *Needs) addEntries(entries ownerEntries, wanted func(*ownerEntry) bool) {
+	for _, e := range entries {
+		switch {
+		case !wanted(e):
+		case !e.resource.Empty():
+			n.Owners = appendNew(n.Owners, e.resource)
+		default:
+			kind := parseOwnerKind(e.pattern)
+			n.addKind(kind, builtInOwners().named(kind))
+		}
+	}
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }

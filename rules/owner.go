@@ -63,15 +63,22 @@ func readOneKind(v value) ownerKind {
 		if through := ownsThrough[kind]; through != "" {
 			v.warn("matches only a pod that it owns directly, and its own pods belong to a " + through)
 		}
-		if !qualified {
-			return ownerKind{kind: kind, group: builtIn.group}
-		}
 	}
 	if typed == word && strings.HasSuffix(kind, "s") {
 		v.warn("looks like a resource, and matches only if the kind is spelled so; a kind is singular, as in TaskRun")
 	}
+	return parseOwnerKind(word)
+}
+
+func parseOwnerKind(word string) ownerKind {
+	kind, group, qualified := strings.Cut(strings.ToLower(word), ".")
+	if i := slices.IndexFunc(builtInKinds, func(b builtInKind) bool { return b.kind == kind }); i >= 0 && !qualified {
+		return ownerKind{kind: kind, group: builtInKinds[i].group}
+	}
 	return ownerKind{kind: kind, group: group, anyGroup: !qualified}
 }
+
+func (k ownerKind) String() string { return strings.TrimSuffix(k.kind+"."+k.group, ".") }
 
 func (k ownerKind) matches(ref metav1.OwnerReference) bool {
 	return strings.EqualFold(ref.Kind, k.kind) && (k.anyGroup || strings.EqualFold(groupOf(ref), k.group))
@@ -97,66 +104,3 @@ func readOwnerKind(v value, r *rule) check {
 }
 
 func describeOwners(pod *podstate.Pod) string { return owners(pod.OwnerReferences).String() }
-
-var ownerStateNames = []string{"none", "gone", "missing", "present"}
-
-func readOwner(v value, r *rule) check {
-	r.owner = v.choices(ownerStateNames...)
-	none, gone, present := r.ownerStates()
-	c := check{
-		test: func(in input) finding {
-			switch {
-			case len(in.pod.OwnerReferences) == 0:
-				return finding{truth: truthOf(none), found: owners(nil)}
-			case gone == present:
-				return holdsIf(gone)
-			}
-			f := in.anOwnerExists()
-			if gone {
-				f.truth = f.truth.not()
-			}
-			return f
-		},
-		describe: fromPod(describeOwners),
-	}
-	if gone != present {
-		c.needs = func(n *Needs) { n.addOwners(r.kindsToLookUp()) }
-	}
-	return c
-}
-
-// anOwnerExists is no only if every owner is confirmed gone.
-func (e *evaluation) anOwnerExists() finding {
-	var f finding
-	for i := range e.pod.OwnerReferences {
-		ref := &e.pod.OwnerReferences[i]
-		answer, wants := e.find(Lookup{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: e.pod.Namespace, Name: ref.Name, UID: ref.UID})
-		f.wants = append(f.wants, wants...)
-		if answer.Present {
-			return finding{truth: yes, found: ownerExists{ref}, wants: f.wants}
-		}
-		if !answer.decided() {
-			f.truth, f.found = undecided, ownerUnknown{ref, answer.Problem}
-		}
-	}
-	if f.truth == no {
-		f.found = ownersGone(e.pod.OwnerReferences)
-	}
-	return f
-}
-
-// kindsToLookUp returns the kinds that the owners of a matching pod can have,
-// or nil for any kind.
-func (r *rule) kindsToLookUp() []ownerKind {
-	if r.ownerKinds == nil && r.parent != nil {
-		return r.parent.ownerKinds
-	}
-	return r.ownerKinds
-}
-
-// ownerStates returns which of the three states the rule accepts. It needs a
-// look-up only if it tells gone from present.
-func (r *rule) ownerStates() (none, gone, present bool) {
-	missing := slices.Contains(r.owner, "missing")
-	return missing || slices.Contains(r.owner, "none"), missing || slices.Contains(r.owner, "gone"), slices.Contains(r.owner, "present")
-}

@@ -58,7 +58,7 @@ func keptAsNewest(entries []rankEntry) *rule {
 // withNewest makes a conclusion final. It is the one place that applies newest.
 func (c conclusion) withNewest(entries []rankEntry) conclusion {
 	if keep := keptAsNewest(entries); keep != nil && c.decision != Ignore {
-		c.decision, c.rule, c.grounds = Keep, keep, amongNewest{keep}
+		return conclusion{decision: Keep, rule: keep, since: c.since, grounds: amongNewest{keep}}
 	}
 	return c
 }

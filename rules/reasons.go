@@ -14,8 +14,8 @@ import (
 	"podsweep/internal/text"
 )
 
-// A detail is a reason, or a part of one, as data. This file puts all of them
-// into words. A detail may wait in the ranking, so it must not refer to the pod.
+// A detail is a reason, or a part of one, as data. This file and ownerreasons.go
+// put them into words. A detail may wait in the ranking, so it must not refer to the pod.
 type detail interface{ String() string }
 
 // The grounds of a verdict.
@@ -151,7 +151,7 @@ func (d ownersGone) String() string  { return owners(d).String() + " is gone" }
 func (d ownerExists) String() string { return ownerName(d.ref) + " exists" }
 
 func ownerName(ref *metav1.OwnerReference) string {
-	return "owner " + strings.TrimSuffix(ref.Kind+"."+groupOf(*ref), ".") + "/" + ref.Name
+	return "owner " + kindOf(ref) + "/" + ref.Name
 }
 
 // Why a condition is undecided.
@@ -185,8 +185,6 @@ type (
 	isTerminating        struct{}
 	hasFinalizers        []string
 	hasSchedulingGate    struct{ name string }
-	argoResultUnread     struct{}
-	ownerWouldRunAgain   struct{ ref *metav1.OwnerReference }
 )
 
 func (isMirrorPod) String() string   { return "a mirror pod, which only its kubelet can remove" }
@@ -212,11 +210,3 @@ func (d hasFinalizers) String() string {
 }
 
 func (d hasSchedulingGate) String() string { return "queued behind the scheduling gate " + d.name }
-
-func (argoResultUnread) String() string {
-	return "its Argo Workflow has not read the result: " + argoCompletedLabel + " is not true"
-}
-
-func (d ownerWouldRunAgain) String() string {
-	return "its " + ownerName(d.ref) + " would run the work again"
-}

@@ -51,6 +51,7 @@ type rule struct {
 	olderThan, keepFor  time.Duration
 	labels, annotations labels.Requirements
 	owner               []string
+	asksFinished        bool
 	ownerKinds          []ownerKind
 	namespaces          globs
 	reasons             globs

@@ -45,27 +45,28 @@ func oneOrMore(item string) string {
 	return fmt.Sprintf(`{"anyOf": [%s, {"type": "array", "minItems": 1, "items": %[1]s}]}`, item)
 }
 
-func ref(name string) string { return `{"$ref": "#/definitions/` + name + `"}` }
+func refTo(name string) string { return `{"$ref": "#/definitions/` + name + `"}` }
 
 var shapes = map[string]string{
 	"word":       `{"type": ["string", "number"], "minLength": 1}`,
-	"words":      oneOrMore(ref("word")),
+	"words":      oneOrMore(refTo("word")),
 	"glob":       `{"type": ["string", "number"], "pattern": "^[^!, ]+$"}`,
-	"globs":      oneOrMore(ref("glob")),
+	"globs":      oneOrMore(refTo("glob")),
 	"action":     words(actionNames...),
 	"ageFrom":    words("created"),
 	"phase":      words(podstate.AllPhases.Names()...),
-	"phases":     oneOrMore(ref("phase")),
+	"phases":     oneOrMore(refTo("phase")),
 	"owner":      words(ownerStateNames...),
-	"owners":     oneOrMore(ref("owner")),
+	"owners":     oneOrMore(refTo("owner")),
 	"node":       words(nodeGone, nodeNotReady),
-	"nodes":      oneOrMore(ref("node")),
+	"nodes":      oneOrMore(refTo("node")),
+	"needsPods":  words(needsPodsNames...),
 	"boolean":    `{"type": "boolean"}`,
 	"count":      `{"type": "integer", "minimum": 1}`,
 	"integers":   oneOrMore(`{"type": "integer"}`),
 	"duration":   `{"type": "string", "minLength": 2, "pattern": "^([0-9]+y)?([0-9]+w)?([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?$"}`,
 	"expression": `{"type": "string", "minLength": 1}`,
-	"unless":     oneOrMore(ref("exemption")),
+	"unless":     oneOrMore(refTo("exemption")),
 	"selector": `{"type": ["string", "object"], "minLength": 1, "minProperties": 1,
 		"additionalProperties": {"type": ["string", "number", "boolean"]}}`,
 }
@@ -75,7 +76,7 @@ const schemaFrame = `{
 	"title": "podsweep rules",
 	"type": "object",
 	"additionalProperties": false,
-	"anyOf": [{"required": ["presets"]}, {"required": ["rules"]}],
+	"anyOf": [{"required": ["presets"]}, {"required": ["rules"]}, {"required": ["owners"]}],
 	"properties": {
 		"version": {"enum": [1, "1"]},
 		"presets": {"type": ["array", "null"], "items": {"anyOf": [{"enum": %s}, {
@@ -83,7 +84,8 @@ const schemaFrame = `{
 			"properties": {"name": {"enum": %s}, "olderThan": {"$ref": "#/definitions/duration"}, "action": %s}}]}},
 		"rules": {"type": ["array", "null"], "maxItems": %d, "items": {
 			"type": "object", "additionalProperties": false, "required": ["name"], "properties": {%s},
-			"if": {"required": ["action"], "properties": {"action": %s}}, "else": {"required": ["olderThan"]}}}
+			"if": {"required": ["action"], "properties": {"action": %s}}, "else": {"required": ["olderThan"]}}},
+		"owners": {"type": ["array", "null"], "items": {"$ref": "#/definitions/ownerEntry"}}
 	},
 	"definitions": %s
 }`
@@ -92,13 +94,14 @@ func generateSchema(t *testing.T) []byte {
 	t.Helper()
 	var ofRule, ofExemption []string
 	for _, k := range keys {
-		property := fmt.Sprintf(`%q: {"description": %q, "allOf": [%s]}`, k.name, k.doc, ref(k.shape))
+		property := fmt.Sprintf(`%q: {"description": %q, "allOf": [%s]}`, k.name, k.doc, refTo(k.shape))
 		if ofRule = append(ofRule, property); !k.ruleOnly {
 			ofExemption = append(ofExemption, property)
 		}
 	}
 	definitions := map[string]json.RawMessage{"exemption": json.RawMessage(
 		`{"type": "object", "additionalProperties": false, "minProperties": 1, "properties": {` + strings.Join(ofExemption, ",") + `}}`)}
+	definitions["ownerEntry"] = ownerEntrySchema()
 	for name, shape := range shapes {
 		definitions[name] = json.RawMessage(shape)
 	}

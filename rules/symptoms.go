@@ -147,7 +147,7 @@ func readNode(v value, _ *rule) check {
 			state, _ := stateOfNode(answer, &in.pod)
 			return f.foundOr(nodeState{name, state}.String())
 		},
-		needs: func(n *Needs) { n.Nodes = true },
+		needs: func(n *Needs, _ *Set, _ *rule) { n.Nodes = true },
 	}
 }
 

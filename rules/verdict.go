@@ -4,6 +4,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // A Decision is what is to become of a pod.
@@ -46,6 +47,12 @@ type Verdict struct {
 	// Wants lists the look-ups that could change the verdict. Make them, and
 	// judge again.
 	Wants []Lookup
+	// Undecided is true if the pod stays only because something is not known.
+	Undecided bool
+	// UnknownController is the Kind.group of the pod's controller, if one of the
+	// user's own rules removes the pod, and neither that rule nor an owner entry
+	// names that custom kind. Some controllers then run the work again.
+	UnknownController string
 
 	ranks []rankEntry
 }
@@ -53,7 +60,7 @@ type Verdict struct {
 // Judge decides about one pod by the facts that are known. It leaves the
 // look-ups and newest to the caller; an [Evaluator] does both.
 func (set *Set) Judge(pod *corev1.Pod, facts Facts, now time.Time) Verdict {
-	j := set.judge(newEvaluation(pod, facts, now))
+	j := set.judge(set.newEvaluation(pod, facts, now))
 	v := j.verdict()
 	v.Wants, v.ranks = j.wants, j.ranks
 	return v
@@ -62,15 +69,21 @@ func (set *Set) Judge(pod *corev1.Pod, facts Facts, now time.Time) Verdict {
 // A conclusion is a verdict whose reason is still data. It does not refer to
 // the pod. The zero value ignores the pod.
 type conclusion struct {
-	decision Decision
-	rule     *rule
-	since    time.Time
-	grounds  detail
+	decision          Decision
+	undecided         bool
+	rule              *rule
+	since             time.Time
+	grounds           detail
+	unknownController *metav1.OwnerReference
 }
 
 func (c conclusion) verdict() Verdict {
 	if c.decision == Ignore {
 		return Verdict{}
 	}
-	return Verdict{Decision: c.decision, Rule: c.rule.name, Reason: c.grounds.String(), Since: c.since}
+	v := Verdict{Decision: c.decision, Rule: c.rule.name, Reason: c.grounds.String(), Since: c.since, Undecided: c.undecided}
+	if c.unknownController != nil {
+		v.UnknownController = kindOf(c.unknownController)
+	}
+	return v
 }

@@ -70,8 +70,8 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
-func (c *Cluster) newResolver(log *slog.Logger) rules.Resolver {
-	return newResolver(c.client, c.concurrency, log)
+func (c *Cluster) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
+	return newResolver(c.client, set, c.concurrency, log)
 }
 
 func (c *Cluster) newTarget() *target {

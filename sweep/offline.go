@@ -46,7 +46,9 @@ func (offline) now() time.Time { return time.Now() }
 
 func (offline) newTarget() *target { return nil }
 
-func (offline) newResolver(log *slog.Logger) rules.Resolver { return &offlineResolver{log: log} }
+func (offline) newResolver(_ *rules.Set, log *slog.Logger) rules.Resolver {
+	return &offlineResolver{log: log}
+}
 
 type offlineResolver struct {
 	log   *slog.Logger

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 	"unique"
@@ -34,16 +35,21 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 
 // judge scans once, and returns a result for each set of rules.
 func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
-	matched := make([][]*Pod, len(sets))
+	matched := make([]matches, len(sets))
 	s, err := newScan(ctx, source, opts)
 	if err == nil {
 		s.warnOfUnusedRules(sets[0])
 		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
-		resolver := source.newResolver(opts.log())
+		// What an owner's status means depends on the set, so each has its own answers.
+		var resolvers []rules.Resolver
+		for i, set := range sets {
+			matched[i].unknownControllers = map[string]string{}
+			resolvers = append(resolvers, source.newResolver(set, opts.log()))
+		}
 		s.newConsumer = func(now time.Time) consumer {
 			var all consumers
 			for i, set := range sets {
-				all = append(all, &planner{evaluator: set.NewEvaluator(resolver, opts.Self, now), plan: &matched[i]})
+				all = append(all, &planner{evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), plan: &matched[i]})
 			}
 			return all
 		}
@@ -51,11 +57,22 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 	}
 	results := make([]*Result, len(sets))
 	for i, set := range sets {
-		slices.SortFunc(matched[i], oldestFirst)
+		slices.SortFunc(matched[i].pods, oldestFirst)
 		results[i] = s.result()
-		results[i].Pods, results[i].Rules = matched[i], set.Names()
+		results[i].Pods, results[i].Rules = matched[i].pods, set.Names()
+	}
+	for _, kind := range slices.Sorted(maps.Keys(matched[0].unknownControllers)) {
+		opts.log().Warn("a rule removes pods of a controller that podsweep does not know, and some controllers then run the work again; "+
+			"if this one does not, name it in the rule's ownerKind, and otherwise describe it under owners", "kind", kind, "rule", matched[0].unknownControllers[kind])
 	}
 	return results
+}
+
+// matches is what one set of rules has found in the lists that were complete.
+type matches struct {
+	pods []*Pod
+	// unknownControllers has, for each such kind, a rule that removes its pods.
+	unknownControllers map[string]string
 }
 
 // A planner has the pods of one list judged, and keeps a record of each match.
@@ -63,13 +80,16 @@ type planner struct {
 	evaluator *rules.Evaluator
 	matched   []*Pod
 	// plan receives the records once the list is complete.
-	plan *[]*Pod
+	plan *matches
 }
 
 func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	// The verdict may come much later, and must not keep the whole pod alive.
 	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
 	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
+		if v.UnknownController != "" {
+			p.plan.unknownControllers[v.UnknownController] = v.Rule
+		}
 		if v.Decision != rules.Ignore {
 			p.matched = append(p.matched, &Pod{
 				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
@@ -82,7 +102,7 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 func (p *planner) finish(ctx context.Context) error {
 	err := p.evaluator.Finish(ctx)
 	if err == nil {
-		*p.plan = append(*p.plan, p.matched...)
+		p.plan.pods = append(p.plan.pods, p.matched...)
 	}
 	return err
 }

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/kube"
 	"podsweep/rules"
@@ -28,20 +29,21 @@ var (
 
 type objectReader interface {
 	Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error)
-	GetMetadata(ctx context.Context, resource kube.Resource, namespace, name string) (*metav1.ObjectMeta, error)
+	GetObject(ctx context.Context, resource kube.Resource, namespace, name string, whole bool) (types.UID, []byte, error)
 	GetNode(ctx context.Context, name string) (*corev1.Node, error)
 }
 
-// A resolver looks owners and nodes up in a cluster, once each.
+// A resolver looks owners and nodes up in a cluster. It keeps the answers, never
+// the objects.
 type resolver struct {
 	cluster     objectReader
+	set         *rules.Set
 	concurrency int
 	log         *slog.Logger
 	groups      map[string]*discovered
 
-	mu sync.Mutex
-	// answers is keyed by a digest, since every pod may have an owner of its own.
-	answers  map[digest]*rules.Answer
+	mu       sync.Mutex
+	answers  answerCache
 	failures map[collection]failureStreak
 	warned   map[string]bool
 }
@@ -50,8 +52,6 @@ type discovered struct {
 	kube.APIGroup
 	err error
 }
-
-type digest [16]byte
 
 // A collection is one resource in one namespace, or in none if it is cluster-scoped.
 type collection struct {
@@ -64,10 +64,10 @@ type failureStreak struct {
 	last  *rules.Answer
 }
 
-func newResolver(cluster objectReader, concurrency int, log *slog.Logger) *resolver {
+func newResolver(cluster objectReader, set *rules.Set, concurrency int, log *slog.Logger) *resolver {
 	return &resolver{
-		cluster: cluster, concurrency: concurrency, log: log, groups: map[string]*discovered{},
-		answers: map[digest]*rules.Answer{}, failures: map[collection]failureStreak{}, warned: map[string]bool{},
+		cluster: cluster, set: set, concurrency: concurrency, log: log, groups: map[string]*discovered{},
+		failures: map[collection]failureStreak{}, warned: map[string]bool{},
 	}
 }
 
@@ -109,10 +109,7 @@ func (r *resolver) Find(l rules.Lookup) (rules.Answer, bool) {
 	if problem != "" {
 		return rules.Answer{Problem: problem}, true
 	}
-	if answer := r.answers[digestOf(where, l)]; answer != nil {
-		return *answer, true
-	}
-	return rules.Answer{}, false
+	return r.answers.find(digestOf(where, l), l.State)
 }
 
 func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
@@ -130,16 +127,20 @@ func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	}
 	_ = workers.Wait()
 
-	for _, l := range lookups {
+	r.answers.forgetOldest()
+	started := map[digest]bool{}
+	// The whole object also answers whether it exists, so those look-ups go first.
+	for _, l := range slices.SortedStableFunc(slices.Values(lookups), wholeObjectsFirst) {
 		where, problem := r.locate(l)
 		if problem != "" {
-			r.warn(ctx, problem, problem)
-		} else if key := digestOf(where, l); r.reserve(key) {
+			r.warn(ctx, l, problem, problem)
+		} else if key := digestOf(where, l); !started[key] {
+			started[key] = true
 			workers.Go(func() error {
 				answer := r.ask(ctx, where, l)
 				r.mu.Lock()
 				defer r.mu.Unlock()
-				r.answers[key] = answer
+				r.answers.store(key, answer, l.State)
 				return nil
 			})
 		}
@@ -147,15 +148,15 @@ func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	_ = workers.Wait()
 }
 
-// reserve reports whether this is the first call for a look-up.
-func (r *resolver) reserve(key digest) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, reserved := r.answers[key]
-	if !reserved {
-		r.answers[key] = nil
+func wholeObjectsFirst(a, b rules.Lookup) int {
+	switch {
+	case a.State == b.State:
+		return 0
+	case a.State:
+		return -1
+	default:
+		return 1
 	}
-	return !reserved
 }
 
 func (r *resolver) ask(ctx context.Context, where collection, l rules.Lookup) *rules.Answer {
@@ -174,15 +175,15 @@ func (r *resolver) ask(ctx context.Context, where collection, l rules.Lookup) *r
 	case kube.IsForbidden(err):
 		// A 403 says nothing about whether the object exists.
 		answer = &rules.Answer{Problem: fmt.Sprintf("missing permission: get on %s", resource)}
-		r.warn(ctx, answer.Problem, answer.Problem+`; "podsweep rbac" prints a Role that has it`)
+		r.warn(ctx, l, answer.Problem, answer.Problem+`; "podsweep rbac" prints a Role that has it`)
 	default:
 		answer = &rules.Answer{Problem: fmt.Sprintf("reading %s failed: %s", resource, kube.Describe(err))}
-		r.warn(ctx, resource.String(), answer.Problem)
+		r.warn(ctx, l, resource.String(), answer.Problem)
 	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if answer.Problem == "" {
+	if answer.Present || answer.Gone {
 		delete(r.failures, where)
 	} else {
 		r.failures[where] = failureStreak{r.failures[where].count + 1, answer}
@@ -198,12 +199,14 @@ func (r *resolver) read(ctx context.Context, where collection, l rules.Lookup) (
 		}
 		return nodeAnswer(node), nil
 	}
-	owner, err := r.cluster.GetMetadata(ctx, where.resource, where.namespace, l.Name)
+	uid, object, err := r.cluster.GetObject(ctx, where.resource, where.namespace, l.Name, l.State)
 	switch {
 	case err != nil:
 		return nil, err
-	case owner.UID != l.UID:
+	case uid != l.UID:
 		return gone, nil
+	case l.State:
+		return new(r.set.ReadOwner(object)), nil
 	default:
 		return present, nil
 	}
@@ -221,10 +224,10 @@ func nodeAnswer(node *corev1.Node) *rules.Answer {
 	return &rules.Answer{Present: true, NotReady: true}
 }
 
-func (r *resolver) warn(ctx context.Context, topic, problem string) {
+func (r *resolver) warn(ctx context.Context, l rules.Lookup, topic, problem string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.warned[topic] && ctx.Err() == nil {
+	if !l.ForGuard && !r.warned[topic] && ctx.Err() == nil {
 		r.warned[topic] = true
 		r.log.Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
 	}

@@ -19,7 +19,7 @@ type Source interface {
 	// The query's selectors only save traffic, so a Source may ignore them.
 	eachPod(ctx context.Context, q kube.Query, visit func(pod *corev1.Pod, following int) error) error
 	now() time.Time
-	newResolver(log *slog.Logger) rules.Resolver
+	newResolver(set *rules.Set, log *slog.Logger) rules.Resolver
 	// newTarget returns nil if the pods cannot be removed.
 	newTarget() *target
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func presetsCommand(streams Streams) *cobra.Command {
-	command := &cobra.Command{
+	return withoutSettings("[NAME]", &cobra.Command{
 		Use:   "presets [NAME]",
 		Short: "List the presets, or print one as a rules file",
 		Example: `  # List them
@@ -23,12 +23,7 @@ func presetsCommand(streams Streams) *cobra.Command {
   podsweep presets awx > rules.yaml`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: rules.PresetNames(),
-		RunE: func(command *cobra.Command, args []string) error {
-			var err error
-			command.Flags().Visit(func(flag *pflag.Flag) { err = fmt.Errorf("presets does not take --%s; leave it out", flag.Name) })
-			if err != nil {
-				return err
-			}
+		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return listPresets(streams)
 			}
@@ -38,10 +33,25 @@ func presetsCommand(streams Streams) *cobra.Command {
 			}
 			return err
 		},
+	})
+}
+
+// withoutSettings makes a command refuse the flags that it inherits, and leave
+// them out of its help.
+func withoutSettings(arguments string, command *cobra.Command) *cobra.Command {
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		command.Flags().Visit(func(flag *pflag.Flag) {
+			err = fmt.Errorf("%s does not take --%s; leave it out", command.Name(), flag.Name)
+		})
+		return err
 	}
-	// The settings' flags, which it inherits, would only mislead.
-	command.SetUsageTemplate("Usage:\n  {{.CommandPath}} [NAME]\n\nExamples:\n{{.Example}}\n")
+	command.SetUsageTemplate("Usage:\n  {{.CommandPath}} " + arguments + "\n\nExamples:\n{{.Example}}\n")
 	return command
+}
+
+func firstComment(file []byte) string {
+	line, _, _ := strings.Cut(string(file), "\n")
+	return strings.TrimPrefix(line, "# ")
 }
 
 func listPresets(streams Streams) error {
@@ -51,8 +61,7 @@ func listPresets(streams Streams) error {
 		if err != nil {
 			return err
 		}
-		summary, _, _ := strings.Cut(string(file), "\n")
-		rows = append(rows, []string{name, strings.TrimPrefix(summary, "# ")})
+		rows = append(rows, []string{name, firstComment(file)})
 	}
 	return report.WriteColumns(streams.Out, streams.OutScreen, slices.Values(rows))
 }

@@ -46,7 +46,7 @@ func rbacCommand(streams Streams) *cobra.Command {
 				return s.fail(exitUsage, err)
 			}
 			if others := request.Needs.OtherOwners; others != nil && request.Owners == nil && request.ClusterOwners == nil {
-				s.log.Warn("the rules look up owners that are not built-in workloads; name their resources with --owner-resource", "kinds", strings.Join(others, ","))
+				s.log.Warn("the rules may look up owners whose resources are not known; give each an owner entry with resource, or name it with --owner-resource", "kinds", strings.Join(others, ","))
 			}
 			if s.settings.DryRun {
 				s.log.Warn("these permissions are for a dry run, and do not allow removals")

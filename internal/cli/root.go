@@ -93,7 +93,7 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 	config.AddFlags(root.PersistentFlags())
 	root.AddCommand(
 		runCommand(streams), planCommand(streams), explainCommand(streams),
-		checkCommand(streams), rbacCommand(streams), presetsCommand(streams),
+		checkCommand(streams), rbacCommand(streams), presetsCommand(streams), ownersCommand(streams),
 	)
 	for _, command := range append(root.Commands(), root) {
 		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")

@@ -7,9 +7,9 @@ import (
 	"net/http"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 )
 
@@ -26,17 +26,27 @@ func IsValidName(name string) bool {
 	return name != "" && len(rest.IsValidPathSegmentName(name)) == 0
 }
 
-// GetMetadata reads an object's metadata. It returns ErrGone if there is no such object.
-func (c *Client) GetMetadata(ctx context.Context, resource Resource, namespace, name string) (*metav1.ObjectMeta, error) {
-	var object metav1.PartialObjectMetadata
-	err := c.get(ctx, resource, namespace, name, func(ctx context.Context, request *rest.Request) error {
-		body, err := readBody(ctx, request, metadataOnly)
-		if err == nil && (json.Unmarshal(body, &object) != nil || object.Name != name || object.UID == "") {
+// GetObject returns an object's UID and JSON, which is only the metadata unless
+// whole is set. It returns ErrGone if there is no such object.
+func (c *Client) GetObject(ctx context.Context, resource Resource, namespace, name string, whole bool) (uid types.UID, body []byte, err error) {
+	accept := metadataOnly
+	if whole {
+		accept = runtime.ContentTypeJSON
+	}
+	var object struct {
+		Metadata struct {
+			Name string    `json:"name"`
+			UID  types.UID `json:"uid"`
+		} `json:"metadata"`
+	}
+	err = c.get(ctx, resource, namespace, name, func(ctx context.Context, request *rest.Request) (err error) {
+		body, err = readBody(ctx, request, accept)
+		if err == nil && (json.Unmarshal(body, &object) != nil || object.Metadata.Name != name || object.Metadata.UID == "") {
 			return errWrongObject
 		}
 		return err
 	})
-	return &object.ObjectMeta, err
+	return object.Metadata.UID, body, err
 }
 
 // GetNode reads a node. It returns ErrGone if there is none of this name.

@@ -9,6 +9,7 @@ import (
 
 	"podsweep/internal/duration"
 	"podsweep/internal/terminal"
+	"podsweep/rules"
 	"podsweep/sweep"
 )
 
@@ -22,6 +23,7 @@ type explanationJSON struct {
 	Now    time.Time   `json:"now"`
 	Due    time.Time   `json:"due,omitzero"`
 	Rules  []ruleJSON  `json:"rules"`
+	Owners []ownerJSON `json:"owners"`
 	Guards []guardJSON `json:"guards"`
 }
 
@@ -29,6 +31,14 @@ type ruleJSON struct {
 	Name       string          `json:"name"`
 	Action     string          `json:"action"`
 	Result     string          `json:"result"`
+	Conditions []conditionJSON `json:"conditions"`
+}
+
+type ownerJSON struct {
+	Owner      string          `json:"owner"`
+	Entry      string          `json:"entry"`
+	BuiltIn    bool            `json:"builtIn"`
+	NeedsPods  string          `json:"needsPods"`
 	Conditions []conditionJSON `json:"conditions"`
 }
 
@@ -52,16 +62,33 @@ func (e Explanation) safeJSON() explanationJSON {
 		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
 	}
 	for _, rule := range e.Rules {
-		conditions := []conditionJSON{}
-		for _, c := range rule.Conditions {
-			conditions = append(conditions, conditionJSON{c.Key, safe(c.Want), safe(c.Found), c.Result})
-		}
-		form.Rules = append(form.Rules, ruleJSON{rule.Name, rule.Action, rule.Result, conditions})
+		form.Rules = append(form.Rules, ruleJSON{rule.Name, rule.Action, rule.Result, conditionsOf(rule.Conditions)})
+	}
+	form.Owners = []ownerJSON{}
+	for _, owner := range e.Owners {
+		form.Owners = append(form.Owners, ownerJSON{safe(owner.Owner), owner.Entry, owner.BuiltIn, owner.NeedsPods, conditionsOf(owner.Conditions)})
 	}
 	for _, guard := range e.Guards {
 		form.Guards = append(form.Guards, guardJSON{guard.Name, guard.Stops, guard.Reason != "", safe(guard.Reason)})
 	}
 	return form
+}
+
+func conditionsOf(results []rules.ConditionResult) []conditionJSON {
+	conditions := []conditionJSON{}
+	for _, c := range results {
+		conditions = append(conditions, conditionJSON{c.Key, safe(c.Want), safe(c.Found), c.Result})
+	}
+	return conditions
+}
+
+func (p printer) conditions(conditions []conditionJSON) {
+	var rows [][]string
+	for _, c := range conditions {
+		rows = append(rows, []string{"", c.Result, c.Key + ": " + c.Want + "; found " + c.Found})
+	}
+	p.columns(slices.Values(rows))
+	p.line("")
 }
 
 // WriteJSON writes the explanation as one object.
@@ -82,12 +109,15 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 	for _, rule := range form.Rules {
 		result := ruleResults[rule.Result]
 		p.paragraph(result.colour, fmt.Sprintf("Rule %s (%s) %s", rule.Name, rule.Action, result.words))
-		var rows [][]string
-		for _, c := range rule.Conditions {
-			rows = append(rows, []string{"", c.Result, c.Key + ": " + c.Want + "; found " + c.Found})
+		p.conditions(rule.Conditions)
+	}
+	for _, owner := range form.Owners {
+		origin := "your"
+		if owner.BuiltIn {
+			origin = "the built-in"
 		}
-		p.columns(slices.Values(rows))
-		p.line("")
+		p.paragraph(terminal.Bold, fmt.Sprintf("Owner %s, by %s entry %s (needsPods: %s)", owner.Owner, origin, owner.Entry, owner.NeedsPods))
+		p.conditions(owner.Conditions)
 	}
 
 	p.paragraph(terminal.Bold, "Guards")

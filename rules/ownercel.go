@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/ext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"podsweep/internal/podstate"
+	"podsweep/internal/text"
+)
+
+// An expression is the CEL of one key of an owner entry.
+type expression struct {
+	key, source string
+	program     func() (cel.Program, error)
+}
+
+func (e *ownerEntry) readExpression(v value, compile func(string) (cel.Program, error)) *expression {
+	source, ok := v.word()
+	x := &expression{v.key, source, sync.OnceValues(func() (cel.Program, error) { return compile(source) })}
+	if ok && !e.builtIn {
+		if _, err := x.program(); err != nil {
+			v.Fail(v.key + " " + err.Error())
+		}
+	}
+	return x
+}
+
+// ownerEnvironment has no pod and no clock, so that one answer serves every pod
+// of an owner. Only the cluster knows the owner's schema.
+var ownerEnvironment = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(
+		cel.Variable("owner", cel.MapType(cel.StringType, cel.DynType)),
+		cel.OptionalTypes(),
+		cel.CrossTypeNumericComparisons(true),
+		cel.ParserExpressionSizeLimit(4096),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
+		ext.Strings(),
+	)
+})
+
+func compileOwnerCondition(source string) (cel.Program, error) {
+	return compileOverOwner(source, "true or false, so compare the value with something", cel.BoolType)
+}
+
+func compileOwnerTime(source string) (cel.Program, error) {
+	return compileOverOwner(source, "a time, such as owner.status.completionTime", cel.StringType, cel.TimestampType,
+		cel.OptionalType(cel.DynType))
+}
+
+func compileOverOwner(source, mustGive string, outputs ...*cel.Type) (cel.Program, error) {
+	env, err := ownerEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(source)
+	if issues.Err() != nil {
+		first := issues.Errors()[0]
+		return nil, fmt.Errorf("is not valid CEL at %d:%d of the expression: %s; its only variable is owner",
+			max(first.Location.Line(), 1), max(first.Location.Column(), 0)+1, text.Clip(strings.TrimSpace(first.Message), 200))
+	}
+	output := checked.OutputType()
+	for _, allowed := range outputs {
+		if output.IsExactType(cel.DynType) || allowed.IsAssignableType(output) {
+			return env.Program(checked, cel.CostLimit(100_000))
+		}
+	}
+	return nil, fmt.Errorf("gives %s; it must give %s", output, mustGive)
+}
+
+func (x *expression) evaluate(owner *unstructured.Unstructured) (ref.Val, error) {
+	program, err := x.program()
+	if err != nil {
+		return nil, err
+	}
+	result, _, err := program.Eval(map[string]any{"owner": owner.Object})
+	return result, err
+}
+
+// ReadOwner gives the Answer to a Lookup with State, from the owner's JSON. The
+// caller must check that the owner's UID is the one that was asked for.
+func (set *Set) ReadOwner(object []byte) Answer {
+	var kind metav1.TypeMeta
+	owner := &unstructured.Unstructured{}
+	err := json.Unmarshal(object, &kind)
+	entries := set.entriesFor(&metav1.OwnerReference{APIVersion: kind.APIVersion, Kind: kind.Kind})
+	if err == nil && !entries.canFinish() {
+		return Answer{Present: true}
+	}
+	if err := json.Unmarshal(object, &owner.Object); err != nil {
+		return Answer{Present: true, Problem: "it cannot be decoded: " + text.Clip(err.Error(), 200)}
+	}
+	answer := Answer{Present: true, Finished: true}
+	for _, e := range entries {
+		result, err := e.finishedWhen.evaluate(owner)
+		finished, isBool := result.(types.Bool)
+		if err == nil && !isBool {
+			err = fmt.Errorf("gave %s, not true or false", result.Type().TypeName())
+		}
+		switch {
+		case err != nil:
+			answer.Finished, answer.Problem = false, "finishedWhen failed: "+text.Clip(err.Error(), 200)
+		case !bool(finished):
+			return Answer{Present: true}
+		default:
+			if at := e.finishTime(owner); at.After(answer.FinishedAt) {
+				answer.FinishedAt = at
+			}
+		}
+	}
+	return answer
+}
+
+// finishTime returns the zero time if the entry gives no usable one.
+func (e *ownerEntry) finishTime(owner *unstructured.Unstructured) time.Time {
+	if e.finishedAt == nil {
+		return time.Time{}
+	}
+	result, err := e.finishedAt.evaluate(owner)
+	if err != nil {
+		return time.Time{}
+	}
+	if optional, ok := result.(*types.Optional); ok {
+		result = optional.GetValue()
+	}
+	// A number would convert too, but nothing says in which unit it counts.
+	if kind := result.Type(); kind != types.StringType && kind != types.TimestampType {
+		return time.Time{}
+	}
+	at, _ := result.ConvertToType(types.TimestampType).(types.Timestamp)
+	return podstate.Usable(at.Time)
+}

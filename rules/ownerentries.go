@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/yamlnode"
+)
+
+//go:embed owners/*.yaml
+var ownerFiles embed.FS
+
+// An OwnerEntry is what podsweep knows of a kind of owner.
+type OwnerEntry struct {
+	// Kind is Kind.group, or a glob.
+	Kind, NeedsPods string
+	// File holds the entry as a rules file. Its first line is a comment that sums it up.
+	File []byte
+}
+
+type ownerEntries []*ownerEntry
+
+// builtInOwners reads the files on first use, so that an idle run does not.
+var builtInOwners = sync.OnceValue(func() (entries ownerEntries) {
+	// The directory is embedded, and a test loads each file as a user's.
+	files, _ := ownerFiles.ReadDir("owners")
+	for _, file := range files {
+		f := &yamlnode.File{Name: "owners/" + file.Name()}
+		data, _ := ownerFiles.ReadFile(f.Name)
+		entries = append(entries, compileOwnerEntry(new(yamlnode.Reader).Read(f, data).Get("owners").Items[0], true))
+	}
+	slices.SortFunc(entries, func(a, b *ownerEntry) int { return strings.Compare(a.pattern, b.pattern) })
+	return entries
+})
+
+// BuiltInOwners returns the built-in entries for a Kind or Kind.group, as
+// ownerKind takes it, or all of them for "".
+func BuiltInOwners(kind string) []OwnerEntry {
+	entries := builtInOwners()
+	if kind != "" {
+		entries = entries.named(parseOwnerKind(kind))
+	}
+	var found []OwnerEntry
+	for _, e := range entries {
+		data, _ := ownerFiles.ReadFile(e.source.File.Name)
+		found = append(found, OwnerEntry{e.kind, string(e.needsPods), data})
+	}
+	return found
+}
+
+// mostSpecific returns the exact entry for a kind, or else the globs that match it.
+func (all ownerEntries) mostSpecific(kind ownerKind) (found ownerEntries) {
+	name := kind.String()
+	for _, e := range all {
+		switch exact := e.exact(); {
+		case exact && e.pattern == name:
+			return ownerEntries{e}
+		case !exact && e.matches(kind):
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// named returns the entries that a value of ownerKind may lead to.
+func (all ownerEntries) named(kind ownerKind) ownerEntries {
+	if !kind.anyGroup {
+		return all.mostSpecific(kind)
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(e *ownerEntry) bool {
+		return !strings.HasPrefix(e.pattern, kind.kind+".") && (!e.anyGroup || !e.matches(kind))
+	})
+}
+
+// entriesFor returns the entries for an owner. The user's apply beside the
+// built-in ones, so they can only hold more.
+func (set *Set) entriesFor(ref *metav1.OwnerReference) ownerEntries {
+	kind := ownerKind{kind: strings.ToLower(ref.Kind), group: strings.ToLower(groupOf(*ref))}
+	return append(builtInOwners().mostSpecific(kind), set.owners.mostSpecific(kind)...)
+}
+
+func (set *Set) entriesNamed(kind ownerKind) ownerEntries {
+	return append(builtInOwners().named(kind), set.owners.named(kind)...)
+}
+
+func (e *ownerEntry) hasEnd() bool { return e.finishedWhen != nil }
+
+// canFinish is false if any entry has no end, since all must agree on it.
+func (all ownerEntries) canFinish() bool {
+	return len(all) > 0 && !slices.ContainsFunc(all, func(e *ownerEntry) bool { return !e.hasEnd() })
+}

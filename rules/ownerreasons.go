@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/text"
+)
+
+// What owner: finished and the owner guard found.
+type (
+	ownersDone         []metav1.OwnerReference
+	ownerUnfinished    struct{ ref *metav1.OwnerReference }
+	ownerNeverFinishes struct{ ref *metav1.OwnerReference }
+	ownerUndescribed   struct{ ref *metav1.OwnerReference }
+	ownerNeedsPod      struct {
+		ref   *metav1.OwnerReference
+		needs needsPods
+		// unknown is set if the owner's state is; problem then says why, if it was asked for.
+		unknown bool
+		problem string
+	}
+	exceptWhenFailed struct {
+		ref *metav1.OwnerReference
+		err error
+	}
+	// guardAndRuleUndecided is a pod whose owner was not asked, since it may not be due.
+	guardAndRuleUndecided struct{ guard, cause detail }
+)
+
+func (d ownersDone) String() string      { return owners(d).String() + " has finished" }
+func (d ownerUnfinished) String() string { return ownerName(d.ref) + " has not finished" }
+func (d ownerNeverFinishes) String() string {
+	return ownerName(d.ref) + " is of a kind that never finishes"
+}
+
+func (d ownerUndescribed) String() string {
+	return "nothing says when " + kindOf(d.ref) + " has finished; describe it under owners"
+}
+
+func (d ownerNeedsPod) String() string {
+	reason := "its " + ownerName(d.ref)
+	switch {
+	case d.needs == untilRead:
+		reason += " may not have read the result yet"
+	case d.unknown:
+		reason += " may still need it"
+	default:
+		reason += " has not finished, and still needs it"
+	}
+	if d.problem != "" {
+		reason += ": " + d.problem
+	}
+	return reason
+}
+
+func (d exceptWhenFailed) String() string {
+	return "its " + ownerName(d.ref) + " may still need it: exceptWhen failed: " + text.Clip(d.err.Error(), 200)
+}
+
+func (d guardAndRuleUndecided) String() string {
+	return d.guard.String() + "; " + ruleUndecided{d.cause}.String()
+}
+
+func kindOf(ref *metav1.OwnerReference) string {
+	return strings.TrimSuffix(ref.Kind+"."+groupOf(*ref), ".")
+}
