@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,7 +50,12 @@ type Owner struct {
 
 // Read refuses unknown fields, because a near miss with a mistyped field would
 // stay for the wrong reason.
-func Read(path string) (File, error) {
+func Read(path string) (File, error) { return ReadAt(path, Now) }
+
+var timestamp = regexp.MustCompile(`20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
+
+// ReadAt moves the file's times, so that the cases hold at the given moment.
+func ReadAt(path string, now time.Time) (File, error) {
 	var file File
 	var list struct {
 		metav1.TypeMeta
@@ -57,6 +63,13 @@ func Read(path string) (File, error) {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
+		data = timestamp.ReplaceAllFunc(data, func(written []byte) []byte {
+			t, err := time.Parse(time.RFC3339, string(written))
+			if err != nil {
+				return written
+			}
+			return t.Add(now.Sub(Now)).AppendFormat(nil, time.RFC3339)
+		})
 		err = yaml.UnmarshalStrict(data, &list)
 	}
 	for i := 0; i < len(list.Items) && err == nil; i++ {

@@ -1,0 +1,101 @@
+package test
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/uuid"
+
+	"podsweep/internal/testkit/presetcase"
+	"podsweep/internal/testkit/testpod"
+	"podsweep/rules"
+)
+
+func hasCustomOwner(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.OwnerReferences, func(ref metav1.OwnerReference) bool { return strings.Contains(ref.APIVersion, ".") })
+}
+
+// createJobOfCase adds what the API server demands of a Job, and returns its UID.
+func (w *world) createJobOfCase(name string, owner presetcase.Owner) types.UID {
+	var written batchv1.Job
+	w.check(json.Unmarshal(owner.JSON, &written))
+	jobs := w.cluster.Client.BatchV1().Jobs(w.namespace)
+	job := must(jobs.Create(w.Context(), &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: testpod.Running(name, day).Spec}},
+	}, metav1.CreateOptions{}))
+	job.Status.StartTime = new(testpod.Ago(99 * day))
+	for _, condition := range written.Status.Conditions {
+		earlier := condition
+		switch condition.Type {
+		case batchv1.JobFailed:
+			earlier.Type = batchv1.JobFailureTarget
+		case batchv1.JobComplete:
+			earlier.Type, job.Status.CompletionTime = batchv1.JobSuccessCriteriaMet, &condition.LastTransitionTime
+		default:
+			continue
+		}
+		job.Status.Conditions = []batchv1.JobCondition{earlier, condition}
+	}
+	return must(jobs.UpdateStatus(w.Context(), job, metav1.UpdateOptions{})).UID
+}
+
+// seedCases gives each name the preset's as a suffix, so that one namespace holds all.
+func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
+	file, err := presetcase.ReadAt("../rules/testdata/presets/"+preset+".yaml", testpod.Now)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	w.check(err)
+	jobs := map[metav1.OwnerReference]types.UID{}
+	for _, owner := range file.Owners {
+		if owner.APIVersion == "batch/v1" && owner.Kind == "Job" {
+			jobs[metav1.OwnerReference{Name: owner.Name, UID: owner.UID}] = w.createJobOfCase(owner.Name+"-"+preset, owner)
+		}
+	}
+	var pods []testpod.Pod
+	for _, c := range file.Cases {
+		if hasCustomOwner(c.Pod) {
+			continue
+		}
+		c.APIVersion, c.Kind, c.Name, c.UID = "v1", "Pod", c.Name+"-"+preset, uuid.NewUUID()
+		for i := range c.OwnerReferences {
+			ref := &c.OwnerReferences[i]
+			ref.Name, ref.UID = ref.Name+"-"+preset, cmp.Or(jobs[metav1.OwnerReference{Name: ref.Name, UID: ref.UID}], uuid.NewUUID())
+		}
+		seeded, pods = append(seeded, c), append(pods, testpod.Pod{Pod: c.Pod}.In(w.namespace))
+	}
+	w.seed(pods...)
+	return seeded
+}
+
+func TestAllPresetsSweepTheirCases(t *testing.T) {
+	w := newWorld(t)
+	w.allow("create pods/eviction", "get jobs.batch")
+	w.rules("presets: [" + strings.Join(rules.PresetNames(), ", ") + "]")
+	var cases []presetcase.Case
+	for _, preset := range rules.PresetNames() {
+		cases = append(cases, w.seedCases(preset)...)
+	}
+	if len(cases) < len(rules.PresetNames()) {
+		t.Fatalf("there are only %d cases", len(cases))
+	}
+	got := w.sweep(0, "--max-deletes", "unlimited", "--rate", "unlimited").outcomes()
+	left := w.left(w.namespace)
+	for _, c := range cases {
+		mustGo := c.Removed() || c.RemovedBy != ""
+		stays := slices.Contains(left, c.Name) || c.DeletionTimestamp != nil && slices.Contains(left, c.Name+"~")
+		if stays == mustGo || (got[c.Name] == "deleted") != mustGo || c.Decision == "report" && !mustGo && got[c.Name] != "reported" {
+			t.Errorf("%s: the outcome is %q, and staying is %t; its own preset gives %s", c.Name, got[c.Name], stays, c.Decision)
+		}
+	}
+}
