@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,17 +29,49 @@ func describeRules(set *Set) string {
 func describePermissions(needs Needs) string {
 	var permissions []string
 	if needs.Evict {
-		permissions = append(permissions, "`create` on `pods/eviction`")
+		permissions = append(permissions, "`create pods/eviction`")
+	}
+	if needs.Nodes {
+		permissions = append(permissions, "`get nodes`")
+	}
+	for _, resource := range needs.Owners {
+		permissions = append(permissions, "`get "+resource.String()+"`")
 	}
 	return strings.Join(permissions, "<br>")
 }
 
+func describeEntry(entry OwnerEntry) string { return "`" + entry.Kind + "`: " + entry.NeedsPods }
+
+// describeEntries lists the owner entries for the kinds that the rules name.
+func describeEntries(set *Set) (described []string) {
+	for _, r := range set.rules {
+		for _, kind := range r.ownerKinds {
+			for _, entry := range BuiltInOwners(kind.String()) {
+				described = appendNew(described, describeEntry(entry))
+			}
+		}
+	}
+	return described
+}
+
 func TestProducersPageFollowsThePresetsAndOwners(t *testing.T) {
-	table := "| Preset | Pods | Rules | Also needs |\n| --- | --- | --- | --- |\n"
+	table := "| Preset | Summary | Rules | Also needs | Owner entry and its `needsPods` |\n| --- | --- | --- | --- | --- |\n"
+	var shown []string
 	for _, preset := range PresetNames() {
 		file, _ := Preset(preset)
 		set := load(t, string(file))
-		table += fmt.Sprintf("| `%s` | %s | %s | %s |\n", preset, summaryOf(file), describeRules(set), describePermissions(set.Needs()))
+		if kinds := set.Needs().OtherOwners; len(kinds) > 0 {
+			t.Errorf("%s looks up %v, which rbac cannot grant; add an owner entry with a resource", preset, kinds)
+		}
+		entries := describeEntries(set)
+		shown = append(shown, entries...)
+		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n",
+			preset, summaryOf(file), describeRules(set), describePermissions(set.Needs()), strings.Join(entries, "<br>"))
+	}
+	for _, entry := range BuiltInOwners("") {
+		if !slices.Contains(shown, describeEntry(entry)) {
+			table += fmt.Sprintf("| none | %s |  |  | %s |\n", summaryOf(entry.File), describeEntry(entry))
+		}
 	}
 	page, err := os.ReadFile("../docs/producers.md")
 	old := regexp.MustCompile(`(?m)^\| Preset \|.*\n(\|.*\n)*`)
