@@ -73,8 +73,17 @@ func readOlderThan(v value, r *rule) check {
 	}
 }
 
-// ageLimit returns the rule's olderThan, or the pod's own time to live.
+// ageLimit returns the rule's olderThan, or the pod's own time to live. As a
+// label, that can only lengthen the wait.
 func (e *evaluation) ageLimit(r *rule) (limit time.Duration, fromTTL bool) {
+	limit, fromTTL = e.annotatedAgeLimit(r)
+	if ttl, err := e.ttlLabel(); err == nil && ttl > limit && r.action == actionDelete {
+		return ttl, true
+	}
+	return limit, fromTTL
+}
+
+func (e *evaluation) annotatedAgeLimit(r *rule) (limit time.Duration, fromTTL bool) {
 	if !e.hasTTL || e.ttlError != nil || r.action != actionDelete {
 		return r.olderThan, false
 	}

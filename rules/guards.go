@@ -2,12 +2,9 @@ package rules
 
 import (
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
-
-const keepMark = "podsweep/keep"
 
 // A guard stops a removal whatever the rules say. Unless its test says no, it
 // holds the pod, and what it found is the reason.
@@ -28,9 +25,13 @@ var guards = []guard{
 	{"own pod", deleteAndForce, check{test: ownPod}},
 	{"keep mark", deleteAndForce, check{test: markedKeep}},
 	{"unreadable ttl", deleteAndForce, check{test: unreadableTTL}},
+	{"misspelled mark", deleteAndForce, check{test: misspelledMark}},
 	{"live StatefulSet pod", onlyForce, check{test: liveStatefulSetPod}},
 	{"terminating", onlyDelete, check{test: alreadyTerminating}},
 	{"finalizer", onlyDelete, check{test: finishedWithFinalizer}},
+	{"another tool's keep mark", onlyDelete, check{test: keptByAnotherTool}},
+	{"applied by GitOps", onlyDelete, check{test: appliedByGitOps}},
+	{"debug container", onlyDelete, check{test: runningDebugContainer}},
 	{"scheduling gate", onlyDelete, check{test: schedulingGate}},
 	{"needed by its owner", onlyDelete, check{test: neededByOwner, needs: ownerGuardNeeds}},
 }
@@ -64,30 +65,6 @@ func ownPod(in input) finding {
 	return finding{}
 }
 
-func markedKeep(in input) finding {
-	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
-		mark, marked := marks[keepMark]
-		if !marked || mark == "false" {
-			continue
-		}
-		day, err := time.Parse(time.DateOnly, mark)
-		if err != nil {
-			return holdsBecause(keptForGood{mark})
-		}
-		if end := day.AddDate(0, 0, 1); in.now.Before(end) {
-			return finding{truth: yes, found: keptUntil{mark}, turnsAt: end}
-		}
-	}
-	return finding{}
-}
-
-func unreadableTTL(in input) finding {
-	if in.ttlError != nil {
-		return holdsBecause(ttlUnreadable{in.ttlError})
-	}
-	return finding{}
-}
-
 func liveStatefulSetPod(in input) finding {
 	if !in.pod.Finished() && in.ownedBy(ownerKind{kind: "statefulset", anyGroup: true}) {
 		return holdsBecause(isLiveStatefulSetPod{})
@@ -105,6 +82,13 @@ func alreadyTerminating(in input) finding {
 func finishedWithFinalizer(in input) finding {
 	if in.pod.Finished() && len(in.pod.Finalizers) > 0 {
 		return holdsBecause(hasFinalizers(in.pod.Finalizers))
+	}
+	return finding{}
+}
+
+func runningDebugContainer(in input) finding {
+	if name, running := in.pod.DebugContainer(); running {
+		return holdsBecause(isBeingDebugged{name})
 	}
 	return finding{}
 }

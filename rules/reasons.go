@@ -183,6 +183,7 @@ type (
 	ttlUnreadable        struct{ err error }
 	isLiveStatefulSetPod struct{}
 	isTerminating        struct{}
+	isBeingDebugged      struct{ container string }
 	hasFinalizers        []string
 	hasSchedulingGate    struct{ name string }
 )
@@ -204,6 +205,8 @@ func (isLiveStatefulSetPod) String() string {
 }
 
 func (isTerminating) String() string { return "already terminating" }
+
+func (d isBeingDebugged) String() string { return "its debug container " + d.container + " is running" }
 
 func (d hasFinalizers) String() string {
 	return "a controller still needs it: finalizer " + strings.Join(d, ", ")

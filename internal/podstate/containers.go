@@ -102,3 +102,14 @@ func (p *Pod) restartsAllContainers() bool {
 	}
 	return p.condition(corev1.AllContainersRestarting).Status == corev1.ConditionTrue
 }
+
+// DebugContainer returns the name of an ephemeral container that is running. In
+// a finished pod nothing runs, whatever its last status said.
+func (p *Pod) DebugContainer() (name string, running bool) {
+	for i := range p.Status.EphemeralContainerStatuses {
+		if c := &p.Status.EphemeralContainerStatuses[i]; c.State.Running != nil && !p.Finished() {
+			return c.Name, true
+		}
+	}
+	return "", false
+}

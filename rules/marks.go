@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"podsweep/internal/duration"
+	"podsweep/internal/text"
+)
+
+// The guards in this file read podsweep's own marks, as labels and as annotations.
+
+const keepMark = "podsweep/keep"
+
+// markedKeep goes by the mark that keeps longest.
+func markedKeep(in input) (longest finding) {
+	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
+		mark, marked := marks[keepMark]
+		if !marked || mark == "false" {
+			continue
+		}
+		day, err := time.Parse(time.DateOnly, mark)
+		if err != nil {
+			return holdsBecause(keptForGood{mark})
+		}
+		if end := day.AddDate(0, 0, 1); in.now.Before(end) && end.After(longest.turnsAt) {
+			longest = finding{truth: yes, found: keptUntil{mark}, turnsAt: end}
+		}
+	}
+	return longest
+}
+
+func unreadableTTL(in input) finding {
+	if in.ttlError != nil {
+		return holdsBecause(ttlUnreadable{in.ttlError})
+	}
+	if _, err := in.ttlLabel(); err != nil {
+		return holdsBecause(ttlUnreadable{err})
+	}
+	return finding{}
+}
+
+// ttlLabel returns the time to live that is given as a label, or zero.
+func (e *evaluation) ttlLabel() (time.Duration, error) {
+	if ttl, ok := e.pod.Labels[ttlAnnotation]; ok {
+		return duration.Parse(ttl)
+	}
+	return 0, nil
+}
+
+type markMisspelled struct{ key, meant string }
+
+func (d markMisspelled) String() string {
+	return text.Quote(d.key) + " looks like a misspelled " + d.meant + "; correct or remove it"
+}
+
+func misspelledMark(in input) finding {
+	var first markMisspelled
+	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
+		for key := range marks {
+			// The first by name, so that the reason is the same in every run.
+			if meant := markMeantBy(key); meant != "" && (first.key == "" || key < first.key) {
+				first = markMisspelled{key, meant}
+			}
+		}
+	}
+	if first.key == "" {
+		return finding{}
+	}
+	return holdsBecause(first)
+}
+
+// toolAsOneWord also parts the tool's name from a word that is joined to it.
+var toolAsOneWord = strings.NewReplacer("podsweep", "/podsweep/", "pod-sweep", "/podsweep/", "pod_sweep", "/podsweep/", "pod.sweep", "/podsweep/")
+
+// markMeantBy returns the mark that key is a near miss of, or "". Such a key
+// has a word like podsweep, and a word like keep or ttl.
+func markMeantBy(key string) string {
+	lower := strings.ToLower(key)
+	// One typo leaves one end of "podsweep" whole. This spares most keys the rest.
+	if key == keepMark || key == ttlAnnotation || !strings.Contains(lower, "pod") && !strings.Contains(lower, "eep") {
+		return ""
+	}
+	words := strings.FieldsFunc(toolAsOneWord.Replace(lower), func(r rune) bool { return r < 'a' || r > 'z' })
+	has := func(want string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, want) || text.WithinOneTypo(word, want) })
+	}
+	switch {
+	case !has("podsweep"):
+	case has("keep"):
+		return keepMark
+	case has("ttl"):
+		return ttlAnnotation
+	}
+	return ""
+}
