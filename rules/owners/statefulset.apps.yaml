@@ -1,4 +1,7 @@
-# It never finishes, and replaces a pod that has ended.
+# A StatefulSet, which replaces a finished pod under the same name.
+#
+# It reads no result from the pod, and cannot make the new one until the old one
+# is gone. It never finishes. Checked against Kubernetes' API apps/v1.
 version: 1
 owners:
   - kind: StatefulSet.apps

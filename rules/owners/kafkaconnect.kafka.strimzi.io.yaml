@@ -1,0 +1,10 @@
+# A Strimzi KafkaConnect, which reads the name of a new image from its build pod.
+#
+# Without the pod, the build fails and runs again. A KafkaConnect is a service,
+# and never finishes. The pod names it as an owner, but not as its controller.
+# Read in strimzi/strimzi-kafka-operator.
+version: 1
+owners:
+  - kind: KafkaConnect.kafka.strimzi.io
+    resource: kafkaconnects
+    needsPods: untilRead

@@ -1,0 +1,13 @@
+# A SparkApplication of Kubeflow's operator, which fails if its driver goes unread.
+#
+# The operator takes a missing driver pod for a failure, and its restart policy
+# may then submit the application again. It has finished in the state COMPLETED
+# or FAILED. A change to its spec starts it again, with a new pod. Read in
+# kubeflow/spark-operator at commit 006e8b9.
+version: 1
+owners:
+  - kind: SparkApplication.sparkoperator.k8s.io
+    resource: sparkapplications
+    finishedWhen: owner.?status.?applicationState.?state.orValue("") in ["COMPLETED", "FAILED"]
+    finishedAt: owner.status.?terminationTime
+    needsPods: untilRead

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: ReplicationController
+resource: replicationcontrollers
+needsPods: never
+spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: main, image: worker}]}}}
+cases:
+  - name: no-pods-wanted
+    status: {replicas: 0}
