@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	_ "time/tzdata" // The image has no zone files, and when may name a time zone.
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 

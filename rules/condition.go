@@ -94,8 +94,6 @@ type evaluation struct {
 	hasTTL   bool
 	ttl      time.Duration
 	ttlError error
-	// cel caches the pod in the form that when reads, which is expensive to build.
-	cel celInput
 }
 
 func (set *Set) newEvaluation(pod *corev1.Pod, facts Facts, now time.Time) *evaluation {

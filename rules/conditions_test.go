@@ -209,7 +209,7 @@ func TestWhen(t *testing.T) {
 		"an error is undecided": {only(`olderThan: 0s, when: 'pod.metadata.labels.team == "a"'`), expectations{
 			Delete: {Succeeded("team", day).Label("team=a")}, Block: {Succeeded("bare", day)},
 		}},
-		"so is a result that is no boolean": {only(`olderThan: 0s, when: pod.metadata.name`), expectations{Block: {Succeeded("x", day)}}},
+		"so is a result that is no boolean": {only(`olderThan: 0s, when: dyn(pod.metadata.name)`), expectations{Block: {Succeeded("x", day)}}},
 		"and running over the cost limit": {
 			only(`olderThan: 0s, when: '[pod.metadata.uid.split("")].all(l, l.all(a, l.all(b, l.all(c, l.all(d, a+b+c+d != "")))))'`),
 			expectations{Block: {Succeeded("x", day)}},

@@ -49,6 +49,8 @@ func TestImage(t *testing.T) {
 	if config != "65532:65532 [/podsweep] [run]" {
 		t.Errorf("the image runs as %s", config)
 	}
+	// The image has no zone files.
+	w.write("rules.yaml", `rules: [{name: zoned, olderThan: 1m, when: 'timestamp("2026-07-01T12:00:00Z").getHours("Europe/Berlin") == 14'}]`)
 	w.build(w.dir, "chmod", "a+r", "kubeconfig", "rules.yaml")
 	output := do("run", "-v", w.path("kubeconfig")+":/kubeconfig:ro", "-v", w.path("rules.yaml")+":/etc/podsweep/rules.yaml:ro",
 		"--env", "KUBECONFIG=/kubeconfig", containers[runtime.GOARCH], "/podsweep", "run")

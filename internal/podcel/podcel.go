@@ -1,0 +1,110 @@
+// Package podcel compiles and evaluates CEL expressions over a pod.
+//
+// To an expression the pod is its JSON, so an object is a map: it has a size,
+// keys and an index. CEL has no type that is both a map and has typed fields.
+// So CEL compiles the expression with an untyped pod, and a second pass follows
+// the pod's schema through it, and has CEL's checker judge each call again.
+package podcel
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/ext"
+	"cel.dev/cel-go/interpreter"
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/text"
+)
+
+const (
+	// costLimit is a few milliseconds of work for one object.
+	costLimit = 100_000
+	maxLength = 4096
+)
+
+// NewEnv returns an environment with the given variables, and the libraries and
+// limits that all of podsweep's expressions share.
+func NewEnv(variables ...cel.EnvOption) (*cel.Env, error) {
+	return cel.NewEnv(append(append(variables,
+		cel.OptionalTypes(),
+		cel.CrossTypeNumericComparisons(true),
+		cel.ParserExpressionSizeLimit(maxLength),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
+		ext.Strings(),
+	), quantityFunctions()...)...)
+}
+
+// NewProgram plans a checked expression under the cost limit.
+func NewProgram(env *cel.Env, checked *cel.Ast) (cel.Program, error) {
+	return env.Program(checked, cel.CostLimit(costLimit), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+}
+
+// podEnv is built on first use, so that rules without CEL pay nothing.
+var podEnv = sync.OnceValues(func() (*cel.Env, error) {
+	return NewEnv(cel.Variable("pod", cel.MapType(cel.StringType, cel.DynType)), cel.Variable("now", cel.TimestampType))
+})
+
+// Compile checks a condition over pod and now. The error reads on from the
+// name of the key that holds the condition.
+func Compile(source string) (cel.Program, error) {
+	env, err := podEnv()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(source)
+	if issues.Err() != nil {
+		first := issues.Errors()[0]
+		return nil, fmt.Errorf("is not valid CEL %s: %s; %s", at(first.Location), text.Clip(strings.TrimSpace(first.Message), 200), fixForIssue(first.Message))
+	}
+	root := checked.NativeRep().Expr()
+	if root.Kind() == ast.LiteralKind && root.AsLiteral() == types.False {
+		return nil, fmt.Errorf("is %s, so the rule can never match; comment the rule out instead", source)
+	}
+	if err := checkTypes(checked.NativeRep()); err != nil {
+		return nil, err
+	}
+	return NewProgram(env, checked)
+}
+
+func at(l common.Location) string {
+	return fmt.Sprintf("at %d:%d of the expression", max(l.Line(), 1), max(l.Column(), 0)+1)
+}
+
+// Eval tells whether a compiled condition holds. It reads only the parts of the
+// pod that the condition asks for.
+func Eval(program cel.Program, pod *corev1.Pod, now time.Time) (bool, error) {
+	result, _, err := program.Eval(&variables{objectValue{reflect.ValueOf(pod).Elem(), podSchema()}, now})
+	if err != nil {
+		return false, err
+	}
+	holds, ok := result.(types.Bool)
+	if !ok {
+		return false, fmt.Errorf("gave %s, not true or false", result.Type().TypeName())
+	}
+	return bool(holds), nil
+}
+
+type variables struct {
+	pod objectValue
+	now time.Time
+}
+
+func (v *variables) ResolveName(name string) (any, bool) {
+	switch name {
+	case "pod":
+		return &v.pod, true
+	case "now":
+		return types.Timestamp{Time: v.now}, true
+	}
+	return nil, false
+}
+
+func (*variables) Parent() cel.Activation { return nil }
