@@ -26,6 +26,7 @@ var (
 
 	baseline = flag.String("baseline", "", "`path` of another podsweep binary, to compare with in the race and scale suites")
 	growth   = flag.Bool("growth", true, "in the scale suite, also sweep a tenth of the pods ten times in each round")
+	rows     = flag.String("rows", "", "the rows of the scale suite to run, or all: "+strings.Join(scaleRowIDs(), ","))
 )
 
 // A bench is a cluster of one suite's own, and the programs to run on it.
@@ -87,7 +88,9 @@ func run(ctx context.Context) error {
 			return fmt.Errorf("there is no suite %q", name)
 		}
 		if b.cluster, err = testcluster.Start(); err == nil {
-			err = errors.Join(known[name](), b.cluster.Stop())
+			// A suite may replace its cluster.
+			err = known[name]()
+			err = errors.Join(err, b.cluster.Stop())
 		}
 	}
 	return err

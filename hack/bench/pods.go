@@ -26,6 +26,18 @@ func pods(namespace string, count int, shape func(string, time.Duration) testpod
 	}
 }
 
+// withOwnOwners gives each pod a Job that no other pod has.
+func withOwnOwners(all iter.Seq[testpod.Pod]) iter.Seq[testpod.Pod] {
+	return func(yield func(testpod.Pod) bool) {
+		for pod := range all {
+			pod.OwnerReferences = nil
+			if !yield(pod.OwnedBy("batch/v1", "Job", strings.TrimSuffix(pod.Name, "-x7k2p"))) {
+				return
+			}
+		}
+	}
+}
+
 func every(int) bool { return true }
 
 // realistic fills a pod out to about 6 KB.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 
+	"podsweep/internal/testkit/testcluster"
 	"podsweep/internal/testkit/testpod"
 )
 
@@ -22,38 +24,104 @@ func (b *bench) seedFinished(namespace string, count int) error {
 	return errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, pods(namespace, count, testpod.Succeeded, every)))
 }
 
-// scale compares dry runs over many finished pods and over a tenth of them.
-func (b *bench) scale() error {
-	err := b.seedFinished("whole", *most)
-	if err == nil && *growth {
-		err = b.seedFinished("tenth", *most/10)
+// A scaleRow is one line of the scale suite's table.
+type scaleRow struct {
+	id, name, rules string
+	// withoutWhen are rules that have the same matches, to compare the CPU time with.
+	withoutWhen string
+	ownOwners   bool
+}
+
+func scaleRows() []scaleRow {
+	const noneMatches, ownerGone = "rules: [{name: r, olderThan: 30d}]", "rules: [{name: r, olderThan: 1h, owner: gone}]"
+	return []scaleRow{
+		{id: "none", name: "none matches", rules: noneMatches},
+		{id: "label", name: "none has the label", rules: "rules: [{name: r, labels: absent, olderThan: 1h}]"},
+		{id: "rules", name: "100 rules, 1% match", rules: hundredRules()},
+		{id: "all", name: "all match", rules: finishedRules},
+		{id: "newest", name: "all match, `newest`", rules: "rules: [{name: r, olderThan: 1h}, {name: k, action: keep, newest: 3, groupBy: dag_id}]"},
+		{id: "owners", name: "all match, 1,000 owners", rules: ownerGone},
+		{id: "when", name: "none matches, `when`", rules: `rules: [{name: r, olderThan: 1h, when: 'pod.spec.containers.size() > 1'}]`, withoutWhen: noneMatches},
+		// This row is last, because it replaces the pods.
+		{id: "own-owners", name: "all match, an owner for each pod", rules: ownerGone, ownOwners: true},
 	}
+}
+
+func scaleRowIDs() (ids []string) {
+	for _, row := range scaleRows() {
+		ids = append(ids, row.id)
+	}
+	return ids
+}
+
+func chosenScaleRows() ([]scaleRow, error) {
+	if *rows == "" {
+		return scaleRows(), nil
+	}
+	chosen := strings.Split(*rows, ",")
+	for _, id := range chosen {
+		if !slices.Contains(scaleRowIDs(), id) {
+			return nil, fmt.Errorf("-rows: there is no row %q; choose from %s", id, strings.Join(scaleRowIDs(), ","))
+		}
+	}
+	return slices.DeleteFunc(scaleRows(), func(row scaleRow) bool { return !slices.Contains(chosen, row.id) }), nil
+}
+
+func (b *bench) seedScale(ownOwners bool) error {
+	counts := map[string]int{"whole": *most}
+	if *growth {
+		counts["tenth"] = *most / 10
+	}
+	for namespace, count := range counts {
+		all := pods(namespace, count, testpod.Succeeded, every)
+		if ownOwners {
+			all = withOwnOwners(all)
+		}
+		if err := errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, all)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaceCluster spares the server from holding two sets of pods.
+func (b *bench) replaceCluster() error {
+	fresh, err := testcluster.Start()
 	if err != nil {
 		return err
 	}
-	title, compared := fmt.Sprintf("%d finished pods", *most), ""
+	old := b.cluster
+	b.cluster = fresh
+	return old.Stop()
+}
+
+// scale compares dry runs over many finished pods and over a tenth of them.
+func (b *bench) scale() error {
+	chosen, err := chosenScaleRows()
+	if err != nil {
+		return err
+	}
+	title, compared, notes := fmt.Sprintf("%d finished pods", *most), "", ""
 	fmt.Printf("\n| %s | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", title, columns)
-	for _, c := range []struct{ name, rules string }{
-		{"none matches", "rules: [{name: r, olderThan: 30d}]"},
-		{"none has the label", "rules: [{name: r, labels: absent, olderThan: 1h}]"},
-		{"100 rules, 1% match", hundredRules()},
-		{"all match", finishedRules},
-		{"all match, `newest`", "rules: [{name: r, olderThan: 1h}, {name: k, action: keep, newest: 3, groupBy: dag_id}]"},
-		{"all match, 1,000 owners", "rules: [{name: r, olderThan: 1h, owner: gone}]"},
-		{"none matches, `when`", `rules: [{name: r, olderThan: 1h, when: 'pod.spec.containers.size() > 1'}]`},
-	} {
-		if err := b.write("rules.yaml", c.rules); err != nil {
+	for i, row := range chosen {
+		if i > 0 && row.ownOwners {
+			err = b.replaceCluster()
+		}
+		if err == nil && (i == 0 || row.ownOwners) {
+			err = b.seedScale(row.ownOwners)
+		}
+		if err != nil {
 			return err
 		}
-		var samples, baselines []sample
+		var samples, baselines, withoutWhen []sample
 		var growths []float64
 		for round := range min(*rounds, 3) {
-			r, err := b.scaleRound(round)
+			r, err := b.scaleRound(row, round)
 			if err != nil {
 				return err
 			}
-			log.Printf("round %d, %s: %.2f s", round+1, c.name, r.whole.wall)
-			samples, baselines = append(samples, r.whole), append(baselines, r.baseline)
+			log.Printf("round %d, %s: %.2f s", round+1, row.name, r.whole.wall)
+			samples, baselines, withoutWhen = append(samples, r.whole), append(baselines, r.baseline), append(withoutWhen, r.withoutWhen)
 			if *growth {
 				growths = append(growths, r.whole.cpu/r.tenthCPU)
 			}
@@ -62,11 +130,15 @@ func (b *bench) scale() error {
 		if *growth {
 			growthCell = spread(growths, 1)
 		}
-		fmt.Printf("| %s | %s %s |\n", c.name, cells(samples), growthCell)
+		fmt.Printf("| %s | %s %s |\n", row.name, cells(samples), growthCell)
+		if row.withoutWhen != "" {
+			notes += fmt.Sprintf("\nCPU with `when` / that of the same scan without: %s\n", spread(ratios(samples, withoutWhen, cpu), 2))
+		}
 		if b.baseline != "" {
-			compared += baselineRow(c.name, samples, baselines)
+			compared += baselineRow(row.name, samples, baselines)
 		}
 	}
+	fmt.Print(notes)
 	if b.baseline != "" {
 		fmt.Print(baselineHeader(title), compared)
 	}
@@ -75,27 +147,33 @@ func (b *bench) scale() error {
 
 // A scaleResult is one round of the scale suite.
 type scaleResult struct {
-	whole, baseline sample
+	whole, baseline, withoutWhen sample
 	// tenthCPU is the mean of ten runs. One short run is too noisy to divide by.
 	tenthCPU float64
 }
 
 // scaleRound sweeps all the pods once with each binary, amid ten sweeps of a
-// tenth. The binaries take turns to go first.
-func (b *bench) scaleRound(round int) (r scaleResult, err error) {
+// tenth. The runs that are compared take turns to go first.
+func (b *bench) scaleRound(row scaleRow, round int) (r scaleResult, err error) {
 	type step struct {
-		podsweep, namespace string
-		record              func(sample)
+		podsweep, namespace, rules string
+		record                     func(sample)
 	}
-	steps := []step{{b.podsweep, "whole", func(s sample) { r.whole = s }}}
+	steps := []step{{b.podsweep, "whole", row.rules, func(s sample) { r.whole = s }}}
+	if row.withoutWhen != "" {
+		steps = slices.Insert(steps, round%2, step{b.podsweep, "whole", row.withoutWhen, func(s sample) { r.withoutWhen = s }})
+	}
 	if b.baseline != "" {
-		steps = slices.Insert(steps, round%2, step{b.baseline, "whole", func(s sample) { r.baseline = s }})
+		steps = slices.Insert(steps, round%2, step{b.baseline, "whole", row.rules, func(s sample) { r.baseline = s }})
 	}
 	if *growth {
-		five := slices.Repeat([]step{{b.podsweep, "tenth", func(s sample) { r.tenthCPU += s.cpu / 10 }}}, 5)
+		five := slices.Repeat([]step{{b.podsweep, "tenth", row.rules, func(s sample) { r.tenthCPU += s.cpu / 10 }}}, 5)
 		steps = slices.Concat(five, steps, five)
 	}
 	for _, step := range steps {
+		if err := b.write("rules.yaml", step.rules); err != nil {
+			return r, err
+		}
 		s, err := b.sample(0, append(unlimited(step.podsweep, step.namespace), "--dry-run", "-o", "json")...)
 		if err != nil {
 			return r, err
