@@ -9,11 +9,11 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	"cel.dev/cel-go/ext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"podsweep/internal/podcel"
 	"podsweep/internal/podstate"
 	"podsweep/internal/text"
 )
@@ -38,14 +38,7 @@ func (e *ownerEntry) readExpression(v value, compile func(string) (cel.Program, 
 // ownerEnvironment has no pod and no clock, so that one answer serves every pod
 // of an owner. Only the cluster knows the owner's schema.
 var ownerEnvironment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(
-		cel.Variable("owner", cel.MapType(cel.StringType, cel.DynType)),
-		cel.OptionalTypes(),
-		cel.CrossTypeNumericComparisons(true),
-		cel.ParserExpressionSizeLimit(4096),
-		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
-		ext.Strings(),
-	)
+	return podcel.NewEnv(cel.Variable("owner", cel.MapType(cel.StringType, cel.DynType)))
 })
 
 func compileOwnerCondition(source string) (cel.Program, error) {
@@ -71,7 +64,7 @@ func compileOverOwner(source, mustGive string, outputs ...*cel.Type) (cel.Progra
 	output := checked.OutputType()
 	for _, allowed := range outputs {
 		if output.IsExactType(cel.DynType) || allowed.IsAssignableType(output) {
-			return env.Program(checked, cel.CostLimit(100_000))
+			return podcel.NewProgram(env, checked)
 		}
 	}
 	return nil, fmt.Errorf("gives %s; it must give %s", output, mustGive)
