@@ -19,23 +19,35 @@ presets:
   - stuck-terminating
 
 rules:
-  # Nothing will ever collect a pod that has no owner. Age counts from the end
-  # of the work, not from the pod's creation.
+  # Nothing in Kubernetes collects a pod that has no owner, but a CI system may
+  # come back for its result, and a deployment tool may create it again. Such
+  # tools mark their pods, so this takes only pods without marks, as "kubectl run"
+  # leaves them. Age counts from the end of the work, not from the pod's creation.
   - name: ownerless-succeeded
     phase: Succeeded
     owner: none
     olderThan: 1h
-    # These may still be read, and their presets know how long to wait.
-    unless:
-      - labels: kubernetes_pod_operator
-      - labels: kubernetes_executor
-      - labels: spark-role
+    when: &unmarked >-
+      pod.metadata.?labels.orValue({}).all(key, key == "run" || key.startsWith("podsweep/")) &&
+      pod.metadata.?annotations.orValue({}).all(key, key.contains("cni.") || key.startsWith("podsweep/")) &&
+      size(pod.metadata.?finalizers.orValue([])) == 0 &&
+      !pod.metadata.?managedFields.orValue([]).exists(f, f.?operation.orValue("") == "Apply" && !has(f.subresource))
 
   # Failures stay longer, for whoever has to debug them.
   - name: ownerless-failed
     phase: Failed
     owner: none
     olderThan: 7d
+    when: *unmarked
+
+  # The other ownerless pods are only reported. Add their producer's preset, or
+  # a rule that names their labels.
+  - name: ownerless-marked
+    action: report
+    phase: [Succeeded, Failed]
+    owner: none
+    olderThan: 7d
+    unless: {when: *unmarked}
 
   # This one looks owners up, so it needs the Role that "podsweep rbac" prints.
   # - name: orphans
@@ -51,9 +63,11 @@ rules:
     for: 7d
 
   # A report rule shows in the plan, the log and the metrics, and removes nothing.
+  # A crash loop can turn Ready at each restart, so its age counts from creation.
   - name: crash-looping
     action: report
     phase: Running
-    reason: CrashLoopBackOff
+    reason: [CrashLoopBackOff, Error, OOMKilled, RunContainerError, StartError]
     minRestarts: 20
+    ageFrom: created
     olderThan: 1d

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,9 +41,6 @@ func forEachPreset(t *testing.T, test func(t *testing.T, preset string, file pre
 	for _, preset := range PresetNames() {
 		t.Run(preset, func(t *testing.T) {
 			file, err := presetcase.Read("testdata/presets/" + preset + ".yaml")
-			if _, inGo := presetCases[preset]; inGo && errors.Is(err, fs.ErrNotExist) {
-				return
-			}
 			noError(t, err)
 			test(t, preset, file)
 		})

@@ -3,7 +3,8 @@
 # Spark sets the label spark-role. A driver learns of an executor's end within
 # minutes, so an hour is ample. A driver's pod holds the application's log, and
 # stays a day. One with an owner is left alone, because an operator reads the
-# application's state from it.
+# application's state from it. So is one with the label of Kubeflow's Spark
+# operator, whose drivers may have no owner before version 2.4.
 version: 1
 rules:
   - name: spark/executors
@@ -12,6 +13,6 @@ rules:
     olderThan: 1h
   - name: spark/drivers
     phase: [Succeeded, Failed]
-    labels: spark-role=driver
+    labels: spark-role=driver,!sparkoperator.k8s.io/launched-by-spark-operator
     owner: none
     olderThan: 24h

@@ -2,8 +2,9 @@
 #
 # A Jenkins agent (label kubernetes.jenkins.io/controller) reaches Jenkins only
 # through its jnlp container, so it can do nothing once that has ended for
-# good; an hour is ample. A GitLab job pod (label job.runner.gitlab.com/pod)
-# shows no such sign, and a day-long job is possible, so it is only reported.
+# good; an hour is ample. A GitLab job pod (label job.runner.gitlab.com/pod,
+# from runner 17.9) shows no such sign, and a day-long job is possible, so it
+# is only reported.
 version: 1
 rules:
   - name: stuck-agents/jenkins

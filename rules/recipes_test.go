@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	. "podsweep/internal/testkit/testpod"
+)
+
+func loadExample(t *testing.T) *Set {
+	t.Helper()
+	file, err := os.ReadFile("../rules.example.yaml")
+	noError(t, err)
+	return load(t, string(file))
+}
+
+func loadRecipe(t *testing.T, heading string) *Set {
+	t.Helper()
+	page, err := os.ReadFile("../docs/recipes.md")
+	noError(t, err)
+	_, section, found := strings.Cut(string(page), "\n## "+heading+"\n")
+	if !found {
+		t.Fatalf("there is no recipe %q", heading)
+	}
+	return load(t, yamlBlock.FindStringSubmatch(section)[1])
+}
+
+func TestTheExampleRemovesNoOwnerlessPodThatAToolMayNeed(t *testing.T) {
+	marked := func(build func(string, time.Duration) Pod, ago time.Duration) []Pod {
+		return []Pod{
+			build("prow", ago).Label("created-by-prow=true"), build("kestra", ago).Label("kestra.io/taskrun-id=x"),
+			build("nextflow", ago).Label("nextflow.io/app=nextflow"), build("spark", ago).Label("spark-role=driver"),
+			build("unknown-producer", ago).Label("run=1", "example.com/task=1"),
+			build("flux", ago).Label("kustomize.toolkit.fluxcd.io/name=apps"),
+			build("argo-cd-by-label", ago).Label("app.kubernetes.io/instance=app"),
+			build("argo-cd-by-annotation", ago).Annotate("argocd.argoproj.io/tracking-id", "app:/Pod:default/x"),
+			build("applied", ago).Annotate(corev1.LastAppliedConfigAnnotation, "{}"),
+			build("applied-on-the-server", ago).With(func(p *corev1.Pod) {
+				p.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "deployer", Operation: metav1.ManagedFieldsOperationApply}}
+			}),
+		}
+	}
+	example := loadExample(t)
+	expectations{
+		Delete: {
+			Succeeded("bare", 2*hour), Failed("failed", 8*day),
+			Succeeded("kubectl-run", 2*hour).Label("run=x").Annotate("cni.projectcalico.org/podIP", ""),
+		},
+		Ignore: append(marked(Succeeded, 2*hour), Succeeded("just-ended", minute), Failed("debugging", 6*day)),
+	}.check(t, example)
+	expectations{Report: marked(Succeeded, 8*day)}.check(t, example)
+	expectations{Report: marked(Failed, 8*day)}.check(t, example)
+}
+
+// recordedCrashLoop returns a real pod with no readiness probe, caught while it
+// ran, as it is after so many restarts. Its Ready condition is seconds old.
+func recordedCrashLoop(t *testing.T, name string, age time.Duration, restarts int32) Pod {
+	t.Helper()
+	var list struct{ Items []json.RawMessage }
+	data, err := os.ReadFile("testdata/kubelet-1.34.json")
+	noError(t, err)
+	noError(t, json.Unmarshal(data, &list))
+	i := slices.IndexFunc(list.Items, func(item json.RawMessage) bool { return strings.Contains(string(item), `"crash-5c75bdb4b8-6n5sf"`) })
+	pod := Pod{Pod: &corev1.Pod{}}
+	noError(t, json.Unmarshal(list.Items[i], pod.Pod))
+	pod.Name, pod.CreationTimestamp, pod.Status.StartTime = name, Ago(age), new(Ago(age))
+	return pod.Restarts(restarts).Container("m", Up(time.Second)).Condition(corev1.PodReady, corev1.ConditionTrue, "", time.Second)
+}
+
+func TestTheCrashLoopRecipeAndExampleMatchARealCrashLoop(t *testing.T) {
+	down := func(name string, age time.Duration, restarts int32, state corev1.ContainerState) Pod {
+		return recordedCrashLoop(t, name, age, restarts).Container("m", state).NotReady(10 * time.Second)
+	}
+	crashed := Exited(1, 10*time.Second)
+	crashed.Terminated.Reason = "Error"
+	backOff := Waiting("CrashLoopBackOff")
+	for decision, set := range map[Decision]*Set{Evict: loadRecipe(t, "Crash loops"), Report: loadExample(t)} {
+		expectations{
+			decision: {
+				down("just-crashed", 2*day, 550, crashed), down("in-back-off", 2*day, 550, backOff),
+				down("cannot-run", 2*day, 550, Waiting("RunContainerError")),
+			},
+			Ignore: {
+				recordedCrashLoop(t, "ready", 2*day, 550), down("young", 23*hour, 260, backOff),
+				down("first-crashes", 30*day, 2, backOff).NotReady(30 * day), down("unready-but-running", 30*day, 550, Up(9*day)),
+			},
+		}.check(t, set)
+	}
+}
+
+func TestTheRecipeForEndedJobsSparesARunningJob(t *testing.T) {
+	ofJob := func(job string) Pod { return Failed(job, 2*hour).OwnedBy("batch/v1", "Job", job) }
+	expectations{Delete: {ofJob("done-1")}, Ignore: {ofJob("alive-1")}, Block: {ofJob("unreadable")}}.
+		check(t, loadRecipe(t, "Pods of a Job that has ended"))
+}

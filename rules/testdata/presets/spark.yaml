@@ -1,0 +1,55 @@
+kind: List
+items:
+  - metadata:
+      name: exec-1
+      annotations: {podsweep/expect: delete}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "executor"}
+      ownerReferences: [{apiVersion: v1, kind: Pod, name: driver, controller: true}]
+    status:
+      phase: Failed
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 1, finishedAt: 2026-01-09T22:00:00Z}}}]
+  - metadata:
+      name: driver
+      annotations: {podsweep/expect: delete}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "driver"}
+    status:
+      phase: Succeeded
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 0, finishedAt: 2026-01-08T23:00:00Z}}}]
+  - metadata:
+      name: operator-executor
+      annotations: {podsweep/expect: delete}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "executor", sparkoperator.k8s.io/launched-by-spark-operator: "true"}
+      ownerReferences: [{apiVersion: v1, kind: Pod, name: driver, controller: true}]
+    status:
+      phase: Failed
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 1, finishedAt: 2026-01-09T22:00:00Z}}}]
+  - metadata:
+      name: recent-driver
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "driver"}
+    status:
+      phase: Succeeded
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 0, finishedAt: 2026-01-09T22:00:00Z}}}]
+  - metadata:
+      name: exec-2
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "executor"}
+    status: {phase: Running}
+  - metadata:
+      name: operator-driver
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "driver"}
+      ownerReferences: [{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, name: pi, controller: true}]
+    status: {phase: Succeeded}
+  - metadata:
+      name: operator-driver-with-no-owner
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {spark-role: "driver", sparkoperator.k8s.io/launched-by-spark-operator: "true"}
+    status: {phase: Succeeded}

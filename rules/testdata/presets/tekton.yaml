@@ -1,0 +1,26 @@
+kind: List
+items:
+  - metadata:
+      name: build-pod
+      annotations: {podsweep/expect: delete}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {tekton.dev/taskRun: "build"}
+      ownerReferences: [{apiVersion: tekton.dev/v1, kind: TaskRun, name: build, controller: true}]
+    status:
+      phase: Succeeded
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 0, finishedAt: 2026-01-08T23:00:00Z}}}]
+  - metadata:
+      name: recent
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {tekton.dev/taskRun: "build"}
+      ownerReferences: [{apiVersion: tekton.dev/v1, kind: TaskRun, name: build, controller: true}]
+    status:
+      phase: Failed
+      containerStatuses: [{name: main, state: {terminated: {exitCode: 1, finishedAt: 2026-01-09T22:00:00Z}}}]
+  - metadata:
+      name: copied-label
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {tekton.dev/taskRun: "build"}
+    status: {phase: Succeeded}
