@@ -79,6 +79,12 @@ func (x *expression) evaluate(owner *unstructured.Unstructured) (ref.Val, error)
 	return result, err
 }
 
+// ReadsOwner reports whether a kind of owner can finish. For any other kind,
+// [Set.ReadOwner] only says that it is present.
+func (set *Set) ReadsOwner(apiVersion, kind string) bool {
+	return set.entriesFor(&metav1.OwnerReference{APIVersion: apiVersion, Kind: kind}).canFinish()
+}
+
 // ReadOwner gives the Answer to a Lookup with State, from the owner's JSON. The
 // caller must check that the owner's UID is the one that was asked for.
 func (set *Set) ReadOwner(object []byte) Answer {

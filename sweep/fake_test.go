@@ -32,13 +32,13 @@ func withLeaks(count int, more ...testpod.Pod) *fakeCluster {
 	for i := range count {
 		more = append(more, testpod.Succeeded(fmt.Sprint(i), testpod.Day-time.Duration(i)*time.Minute).In("ci"))
 	}
-	return &fakeCluster{concurrency: 4, offline: offline{pods: func(yield func(*corev1.Pod, error) bool) {
+	return &fakeCluster{concurrency: 4, offline: Offline(func(yield func(*corev1.Pod, error) bool) {
 		for _, pod := range more {
 			if !yield(pod.Pod, nil) {
 				return
 			}
 		}
-	}}}
+	}).(offline)}
 }
 
 func (*fakeCluster) now() time.Time { return testpod.Now }

@@ -15,9 +15,21 @@ import (
 
 // Offline returns a Source of pods that were read from elsewhere. Whatever
 // needs a look-up is undecided.
-func Offline(pods iter.Seq2[*corev1.Pod, error]) Source { return offline{pods} }
+func Offline(pods iter.Seq2[*corev1.Pod, error]) Source {
+	return offline{pods: func(context.Context) iter.Seq2[*corev1.Pod, error] { return pods }}
+}
 
-type offline struct{ pods iter.Seq2[*corev1.Pod, error] }
+// OfflineWithResolver is like Offline, but the caller answers the look-ups.
+// newResolver is called once for each set of rules, before pods is.
+func OfflineWithResolver(pods func(context.Context) iter.Seq2[*corev1.Pod, error], newResolver func(*rules.Set) rules.Resolver) Source {
+	return offline{pods, newResolver}
+}
+
+type offline struct {
+	pods func(context.Context) iter.Seq2[*corev1.Pod, error]
+	// resolverFor is nil if nothing can be looked up.
+	resolverFor func(*rules.Set) rules.Resolver
+}
 
 // lists asks for one list, because the pods can be read only once.
 func (offline) lists(_ context.Context, opts Options) ([]string, error) {
@@ -28,7 +40,7 @@ func (offline) lists(_ context.Context, opts Options) ([]string, error) {
 }
 
 func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.Pod, int) error) error {
-	for pod, err := range o.pods {
+	for pod, err := range o.pods(ctx) {
 		if err == nil {
 			err = context.Cause(ctx)
 		}
@@ -46,7 +58,10 @@ func (offline) now() time.Time { return time.Now() }
 
 func (offline) newTarget() *target { return nil }
 
-func (offline) newResolver(_ *rules.Set, log *slog.Logger) rules.Resolver {
+func (o offline) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
+	if o.resolverFor != nil {
+		return o.resolverFor(set)
+	}
 	return &offlineResolver{log: log}
 }
 

@@ -93,7 +93,7 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 		if v.Decision != rules.Ignore {
 			p.matched = append(p.matched, &Pod{
 				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
-				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision,
+				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision, undecided: v.Undecided,
 			})
 		}
 	})

@@ -213,15 +213,10 @@ func (r *resolver) read(ctx context.Context, where collection, l rules.Lookup) (
 }
 
 func nodeAnswer(node *corev1.Node) *rules.Answer {
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue {
-			return present
-		}
-		if condition.Type == corev1.NodeReady {
-			return &rules.Answer{Present: true, NotReady: true, NotReadySince: condition.LastTransitionTime.Time}
-		}
+	if notReady, since := kube.NodeNotReady(node); notReady {
+		return &rules.Answer{Present: true, NotReady: true, NotReadySince: since}
 	}
-	return &rules.Answer{Present: true, NotReady: true}
+	return present
 }
 
 func (r *resolver) warn(ctx context.Context, l rules.Lookup, topic, problem string) {

@@ -51,6 +51,7 @@ type Pod struct {
 	detail          *detail
 	resourceVersion string
 	decision        rules.Decision
+	undecided       bool
 	// permit is set while its plan may remove the pod.
 	permit *permit
 }
@@ -62,6 +63,9 @@ func (p *Pod) Reason() string {
 	}
 	return p.detail.String() + "; " + p.verdict
 }
+
+// Undecided reports whether the pod stays only because something is not known.
+func (p *Pod) Undecided() bool { return p.undecided }
 
 // DeferredBecause says what kept a Deferred pod from being removed, without the
 // verdict. For any other pod it returns "".

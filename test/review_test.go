@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	. "podsweep/internal/testkit/testpod"
 )
@@ -63,6 +66,58 @@ rules:
 		}
 	}
 	w.command(binary, "plan", "--from", "-").reading(w.kubectl("", "get", "pods", "-o", "json")).exits(0).says("--show-managed-fields")
+	w.expectRequests("", 0)
+}
+
+func TestOwnersAndNodesInADumpAgreeWithTheCluster(t *testing.T) {
+	w := newWorld(t)
+	group := w.namespace + ".example.com"
+	w.createKind(group, "Simulation", "Namespaced")
+	w.createKind(group, "Fleet", "Cluster")
+	w.allow("get jobs.batch", "get pods", "get simulations."+group)
+	w.allowIn("", "get nodes", "get fleets."+group)
+	w.rules(fmt.Sprintf(`rules:
+- {name: orphans, owner: gone, olderThan: 1h}
+- {name: ended, ownerKind: Simulation, owner: finished, olderThan: 1h}
+- {name: guarded, labels: guarded, olderThan: 1h}
+- {name: lost, action: force, phase: Running, node: [gone, notReady], olderThan: 1h}
+owners: [{kind: Simulation.%s, resource: simulations, finishedWhen: 'owner.metadata.name == "done"'}]`, group))
+	custom := func(kind, name string) types.UID {
+		return types.UID(w.create(fmt.Sprintf("{apiVersion: %s/v1, kind: %s, metadata: {name: %s}}", group, kind, name)))
+	}
+	old := func(name string) Pod { return Succeeded(name, day) }
+	w.seed(old("driver"))
+	w.seed(
+		old("present").OwnedByUID("batch/v1", "Job", "there", w.createJob("there")),
+		old("re-created").OwnedBy("batch/v1", "Job", "there"), old("gone").OwnedBy("batch/v1", "Job", "gone"),
+		old("finished").OwnedByUID(group+"/v1", "simulation", "done", custom("Simulation", "done")),
+		old("unfinished").Label("guarded").OwnedByUID(group+"/v1", "Simulation", "busy", custom("Simulation", "busy")),
+		old("cluster-present").OwnedByUID(group+"/v1", "Fleet", "there", custom("Fleet", "there")),
+		old("cluster-re-created").OwnedBy(group+"/v1", "Fleet", "there"),
+		old("a-pod-present").OwnedByUID("v1", "Pod", "driver", w.pod("driver").UID), old("a-pod-re-created").OwnedBy("v1", "Pod", "driver"),
+		Running("on-ready", day).OnNode(w.createNode("up", corev1.ConditionTrue, nil)).NotReady(day),
+		Running("on-down", day).OnNode(w.createNode("down", corev1.ConditionUnknown, nil)), Running("on-gone", day).OnNode("gone").NotReady(day),
+	)
+	plan := []string{"plan", "-o", "json", "--at", Now.Format(time.RFC3339)}
+	want := outcomes{
+		"re-created": "would-delete", "gone": "would-delete", "finished": "would-delete", "unfinished": "kept",
+		"cluster-re-created": "would-delete", "a-pod-re-created": "would-delete", "on-down": "would-delete", "on-gone": "would-delete",
+	}
+	live := w.podsweep(0, plan...).reports(want).report().Pods
+
+	w.proxy.Forget()
+	for _, format := range []string{"json", "yaml"} {
+		dump := w.kubectl("", "get", "pods,jobs,nodes,simulations."+group+",fleets."+group, "--show-managed-fields", "-o", format)
+		w.write("dump", dump)
+		for _, from := range []string{"dump", "-"} {
+			got := w.command(binary, append(plan, "--from", from, "--absent-is-gone")...).reading(dump).exits(0).report().Pods
+			if diff := cmp.Diff(live, got); diff != "" {
+				t.Errorf("%s from %s:\n%s", format, from, diff)
+			}
+		}
+	}
+	want["gone"], want["on-gone"] = "blocked", "blocked"
+	w.podsweep(0, append(plan, "--from", "dump")...).reports(want).says("job.batch", "--absent-is-gone")
 	w.expectRequests("", 0)
 }
 

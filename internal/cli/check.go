@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/config"
+	"podsweep/internal/dump"
 	"podsweep/internal/report"
 	"podsweep/internal/text"
 	"podsweep/sweep"
@@ -21,14 +21,15 @@ import (
 const expectAnnotation = "podsweep/expect"
 
 func checkCommand(streams Streams) *cobra.Command {
-	var at timeFlag
+	var flags dumpFlags
 	command := &cobra.Command{
 		Use:   "check [FIXTURE...]",
 		Short: "Validate the rules with no cluster, and test them on fixtures",
 		Long: `Validate the rules with no cluster, and test them on fixtures.
 
 A fixture is a file of pods, or a directory of such files. Annotate each pod
-with podsweep/expect: delete or keep. Each file is judged separately.`,
+with podsweep/expect: delete or keep. Each file is judged separately, and may
+also hold the owners and nodes of its pods.`,
 		Example: `  # Validate
   podsweep check -f rules.yaml
 
@@ -39,7 +40,7 @@ with podsweep/expect: delete or keep. Each file is judged separately.`,
 			var result report.Check
 			if err == nil {
 				result.Rules = s.rules.Names()
-				result.Fixtures, err = s.checkFixtures(command.Context(), fixtures, at.Time)
+				result.Fixtures, err = s.checkFixtures(command.Context(), fixtures, flags)
 			}
 			if result.Err = err; err == nil || s.format == "json" {
 				if err := s.print(result); err != nil {
@@ -54,11 +55,14 @@ with podsweep/expect: delete or keep. Each file is judged separately.`,
 			return nil
 		},
 	}
-	at.addFlag(command.Flags())
+	flags.addFlags(command.Flags())
 	return command
 }
 
-func (s *session) checkFixtures(ctx context.Context, paths []string, at time.Time) ([]report.Fixture, error) {
+func (s *session) checkFixtures(ctx context.Context, paths []string, flags dumpFlags) ([]report.Fixture, error) {
+	if flags.absentIsGone && len(paths) == 0 {
+		return nil, errors.New("--absent-is-gone needs fixtures; name a file or a directory, or leave the flag out")
+	}
 	var all []report.Fixture
 	var errs []error
 	for _, path := range paths {
@@ -68,22 +72,29 @@ func (s *session) checkFixtures(ctx context.Context, paths []string, at time.Tim
 			errs = append(errs, err)
 		}
 		for _, file := range files {
-			fixtures, err := s.checkFile(ctx, file, at)
+			fixtures, err := s.checkFile(ctx, file, flags)
 			all, errs = append(all, fixtures...), append(errs, err)
 		}
 	}
 	return all, errors.Join(errs...)
 }
 
-func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]report.Fixture, error) {
+func (s *session) checkFile(ctx context.Context, file string, flags dumpFlags) ([]report.Fixture, error) {
 	// A mistyped field makes "keep" pass for the wrong reason. It is no error,
 	// because the pod may come from a newer cluster.
 	warn := func(pod, field string) {
 		s.log.Warn("a fixture has an unknown field, which is ignored; check its spelling and indentation", "file", file, "pod", pod, "field", field)
 	}
+	lookups := flags.newLookups()
+	onObject := func(o dump.Object) {
+		if _, expects := o.Annotations[expectAnnotation]; expects && !o.IsPod() {
+			s.log.Warn("only a pod is tested, so the expectation of this object is ignored; check its kind", "file", file, "kind", o.Kind, "name", o.Name)
+		}
+		lookups.Add(o)
+	}
 	var fixtures []report.Fixture
 	pods := func(yield func(*corev1.Pod, error) bool) {
-		for pod, err := range s.readDump(file, warn) {
+		for pod, err := range s.readDump(file, onObject, warn) {
 			if err == nil {
 				var fixture report.Fixture
 				fixture, err = fixtureOf(file, pod)
@@ -94,7 +105,7 @@ func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]r
 			}
 		}
 	}
-	result := sweep.Plan(ctx, sweep.Offline(pods), s.rules, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: at, Log: s.log})
+	result := sweep.Plan(ctx, dumpSource(pods, lookups), s.rules, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: lookups.Now, Log: s.log})
 	if result.Err != nil {
 		return nil, result.Err
 	}
@@ -106,7 +117,11 @@ func (s *session) checkFile(ctx context.Context, file string, at time.Time) ([]r
 		verdicts[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}] = pod
 	}
 	for i := range fixtures {
-		fixtures[i].Verdict = verdicts[fixtures[i].Pod]
+		f := &fixtures[i]
+		if f.Verdict = verdicts[f.Pod]; f.Expect == "keep" && f.Verdict != nil && f.Verdict.Undecided() {
+			s.log.Warn("a fixture passes only because something is undecided, so it does not test the rules; add what is missing to the file, or pass --absent-is-gone",
+				"file", file, "pod", f.Pod.Name, "missing", f.Verdict.Reason())
+		}
 	}
 	return fixtures, nil
 }

@@ -27,6 +27,17 @@ func (p *pathFlag) Set(value string) error {
 	return nil
 }
 
+// dumpFlags say how a dump or a fixture is judged.
+type dumpFlags struct {
+	at           timeFlag
+	absentIsGone bool
+}
+
+func (f *dumpFlags) addFlags(flags *pflag.FlagSet) {
+	f.at.addFlag(flags)
+	flags.BoolVar(&f.absentIsGone, "absent-is-gone", false, "count an owner or a node that is not in the dump or the fixture as gone, instead of undecided")
+}
+
 // A timeFlag is the value of --at.
 type timeFlag struct{ time.Time }
 

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"iter"
 	"os"
+	"time"
 
 	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
@@ -17,17 +20,20 @@ import (
 
 // sourceFlags choose the pods and the time for a command that changes nothing.
 type sourceFlags struct {
+	dumpFlags
 	from pathFlag
-	at   timeFlag
 }
 
 func (f *sourceFlags) addFlags(flags *pflag.FlagSet) {
-	flags.Var(&f.from, "from", "read the pods from a file that kubectl get -o json or -o yaml wrote, or from - for standard input")
-	f.at.addFlag(flags)
+	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, or from - for standard input")
+	f.dumpFlags.addFlags(flags)
 }
 
 // open returns the cluster or the dump, and the options to judge it with.
 func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.Options, error) {
+	if f.from == "" && f.absentIsGone {
+		return nil, sweep.Options{}, errors.New("--absent-is-gone needs a dump, because a cluster says by itself what is gone; add --from, or leave the flag out")
+	}
 	if f.from == "" {
 		cluster, scope, err := s.connect(scope)
 		if err != nil {
@@ -45,8 +51,30 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 		scope = config.Scope{All: true}
 	}
 	opts := s.options(scope)
-	opts.At, opts.Self = f.at.Time, types.NamespacedName{}
-	return sweep.Offline(s.warnOfMissingFields(s.readDump(string(f.from), nil))), opts, nil
+	lookups := f.newLookups()
+	lookups.OnUndecided = s.warnOncePerKind()
+	opts.At, opts.Self = lookups.Now, types.NamespacedName{}
+	return dumpSource(s.warnOfMissingFields(s.readDump(string(f.from), lookups.Add, nil)), lookups), opts, nil
+}
+
+func (f *dumpFlags) newLookups() *dump.Lookups {
+	return &dump.Lookups{AbsentIsGone: f.absentIsGone, Now: cmp.Or(f.at.Time, time.Now())}
+}
+
+func dumpSource(pods iter.Seq2[*corev1.Pod, error], lookups *dump.Lookups) sweep.Source {
+	return sweep.OfflineWithResolver(func(ctx context.Context) iter.Seq2[*corev1.Pod, error] {
+		return lookups.WhenAnswerable(ctx, pods)
+	}, lookups.NewResolver)
+}
+
+func (s *session) warnOncePerKind() func(kind, name, problem string) {
+	warned := map[[2]string]bool{}
+	return func(kind, name, problem string) {
+		if topic := [2]string{kind, problem}; !warned[topic] {
+			warned[topic] = true
+			s.log.Warn("the dump does not answer a look-up, so the pods that depend on it stay", "kind", kind, "first", name, "problem", problem)
+		}
+	}
 }
 
 // A dumpError is bad input, and not a failure of the command.
@@ -54,7 +82,7 @@ type dumpError struct{ error }
 
 func isBadDump(err error) bool { return errors.As(err, new(dumpError)) }
 
-func (s *session) readDump(path string, onUnknownField func(pod, field string)) iter.Seq2[*corev1.Pod, error] {
+func (s *session) readDump(path string, onObject func(dump.Object), onUnknownField func(pod, field string)) iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
 		name, input, err := s.openInput(path)
 		if err != nil {
@@ -64,6 +92,14 @@ func (s *session) readDump(path string, onUnknownField func(pod, field string)) 
 		defer input.Close()
 		reader := dump.NewReader(name, input)
 		reader.OnUnknownField = onUnknownField
+		warned := map[string]bool{}
+		reader.OnObject = func(o dump.Object) {
+			if o.Problem != "" && !warned[o.Problem] {
+				warned[o.Problem] = true
+				s.log.Warn("an object is not a pod, and cannot serve as an owner or a node", "file", name, "kind", o.Kind, "first", o.Name, "problem", o.Problem)
+			}
+			onObject(o)
+		}
 		for pod, err := range reader.Pods() {
 			if err != nil {
 				err = dumpError{err}
@@ -71,9 +107,6 @@ func (s *session) readDump(path string, onUnknownField func(pod, field string)) 
 			if !yield(pod, err) {
 				return
 			}
-		}
-		if reader.Others > 0 {
-			s.log.Warn("skipped objects that are not pods", "file", name, "count", reader.Others)
 		}
 	}
 }

@@ -1,5 +1,6 @@
-// Package dump reads the pods in what kubectl prints: a List or single pods,
-// as JSON or YAML, in one document or several. It holds one pod at a time.
+// Package dump reads what kubectl prints: a List or single objects, as JSON or
+// YAML, in one document or several. A Reader holds one object at a time, and
+// Lookups answers from them what a cluster would be asked about owners and nodes.
 package dump
 
 import (
@@ -45,8 +46,8 @@ func (e *Error) Unwrap() error { return e.err }
 
 // A Reader reads one dump, once.
 type Reader struct {
-	// Others counts the objects that were not pods, and were skipped.
-	Others int
+	// OnObject, if set, is called for each object, and for a pod before it is yielded.
+	OnObject func(Object)
 	// OnUnknownField, if set, is called for the first unknown field in each pod. It
 	// costs a second decoding.
 	OnUnknownField func(pod, field string)
@@ -57,8 +58,10 @@ type Reader struct {
 	// line is where the current object starts.
 	line  int
 	lists int
-	seed  maphash.Seed
-	seen  map[uint64]struct{}
+	// others counts the objects that are not pods.
+	others int
+	seed   maphash.Seed
+	seen   map[uint64]struct{}
 }
 
 // NewReader returns a Reader that uses name for the input in its errors.
@@ -108,7 +111,7 @@ func (r *Reader) read() error {
 	switch {
 	case err != nil || len(r.seen) > 0:
 		return err
-	case r.Others > 0:
+	case r.others > 0:
 		return errors.New("the input has objects but no pod; " + hint)
 	case r.lists == 0:
 		// This is what a redirect leaves when kubectl fails.
@@ -117,7 +120,7 @@ func (r *Reader) read() error {
 	return nil
 }
 
-// object decodes and yields one pod.
+// object decodes one object, and yields it if it is a pod.
 func (r *Reader) object(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
 		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data), 40), hint)
@@ -133,9 +136,10 @@ func (r *Reader) object(data []byte) error {
 		_ = json.Unmarshal(data, &named)
 		pod.Kind, pod.Name = named.Kind, named.Metadata.Name
 	}
-	// The items of the API's own list have no kind.
-	if pod.Kind != "" && !strings.EqualFold(strings.TrimSpace(pod.Kind), "Pod") {
-		r.Others++
+	if !isPod(pod.Kind) {
+		if r.others++; r.OnObject != nil {
+			r.OnObject(otherObject(data))
+		}
 		return nil
 	}
 	var mismatch *json.UnmarshalTypeError
@@ -146,6 +150,9 @@ func (r *Reader) object(data []byte) error {
 		return fmt.Errorf("pod %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", text.Quote(pod.Name), text.Clip(err.Error(), 200))
 	case pod.Name == "":
 		return errors.New("an object has no metadata.name; " + hint)
+	}
+	if r.OnObject != nil {
+		r.OnObject(podObject(pod, data))
 	}
 	pod.Namespace = cmp.Or(pod.Namespace, metav1.NamespaceDefault)
 

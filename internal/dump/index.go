@@ -1,0 +1,189 @@
+package dump
+
+import (
+	"context"
+	"encoding/json"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/kube"
+	"podsweep/rules"
+)
+
+// anyGroup is the group of an object that has no valid apiVersion.
+const anyGroup = "/"
+
+var (
+	present     = &rules.Answer{Present: true}
+	conflicting = &rules.Answer{Problem: "it is in the dump twice, and the two differ; remove one"}
+	absent      = rules.Answer{Problem: "not in the dump; add it, or pass --absent-is-gone"}
+)
+
+// An index answers the look-ups of one set of rules. It keeps each object's
+// answer under a hash, since every pod may have an owner of its own.
+type index struct {
+	*Lookups
+	set     *rules.Set
+	seed    maphash.Seed
+	entries map[uint64]entry
+	// asked makes Find answer only what was asked for, as with a cluster.
+	asked map[uint64]struct{}
+	// readsPods is true if the set says when a Pod has finished as an owner.
+	readsPods bool
+}
+
+type entry struct {
+	// uid is 0 if the object has none.
+	uid    uint64
+	answer *rules.Answer
+}
+
+func newIndex(lookups *Lookups, set *rules.Set) *index {
+	return &index{
+		Lookups: lookups, set: set, seed: maphash.MakeSeed(), entries: map[uint64]entry{}, asked: map[uint64]struct{}{},
+		readsPods: set.ReadsOwner("v1", "Pod"),
+	}
+}
+
+// keyOf has no version, because every version of a group serves the same objects.
+func (x *index) keyOf(group, kind, namespace, name string) uint64 {
+	return maphash.Comparable(x.seed, [...]string{strings.ToLower(group), strings.ToLower(kind), namespace, name})
+}
+
+func (x *index) hashUID(uid types.UID) uint64 {
+	if uid == "" {
+		return 0
+	}
+	return maphash.String(x.seed, string(uid)) | 1
+}
+
+func (x *index) add(o Object) {
+	group := groupOf(o.APIVersion)
+	if !isAPIVersion(o.APIVersion) {
+		group = anyGroup
+	}
+	key := x.keyOf(group, o.Kind, o.Namespace, o.Name)
+	x.entries[key] = merge(x.entries[key], entry{x.hashUID(o.UID), x.answerOf(o)})
+}
+
+// merge joins two entries for one name. If they differ, neither counts: the dump
+// does not say which is the later.
+func merge(a, b entry) entry {
+	switch {
+	case a.answer == nil:
+		return b
+	case b.answer == nil || a.uid == b.uid && sameAnswer(*a.answer, *b.answer):
+		return a
+	}
+	return entry{answer: conflicting}
+}
+
+func sameAnswer(a, b rules.Answer) bool {
+	a.FinishedAt, a.NotReadySince = a.FinishedAt.UTC(), a.NotReadySince.UTC()
+	b.FinishedAt, b.NotReadySince = b.FinishedAt.UTC(), b.NotReadySince.UTC()
+	return a == b
+}
+
+func (x *index) answerOf(o Object) *rules.Answer {
+	switch {
+	case o.Problem != "":
+		return &rules.Answer{Problem: o.Problem}
+	case o.IsPod() && !x.readsPods:
+		return present
+	}
+	answer := *present
+	if x.set.ReadsOwner(o.APIVersion, o.Kind) {
+		answer = x.set.ReadOwner(withType(o))
+	}
+	if o.isNode() {
+		var node corev1.Node
+		if err := json.Unmarshal(o.JSON, &node); err != nil {
+			return &rules.Answer{Problem: `it is unreadable in the dump; put quotes around "True" and "False", and write times as 2026-01-02T15:04:05Z`}
+		}
+		answer.NotReady, answer.NotReadySince = kube.NodeNotReady(&node)
+	}
+	if answer == *present {
+		return present
+	}
+	return new(answer)
+}
+
+// withType adds apiVersion and kind, which a pod or a node may leave out. Of two
+// equal keys, the last counts.
+func withType(o Object) []byte {
+	end := len(o.JSON) - 1
+	// Two strings always encode.
+	fields, _ := json.Marshal(metav1.TypeMeta{APIVersion: o.APIVersion, Kind: o.Kind})
+	return slices.Concat(o.JSON[:end], []byte(","), fields[1:])
+}
+
+// Find has no answer before the whole dump is read.
+func (x *index) Find(l rules.Lookup) (rules.Answer, bool) {
+	x.consulted = true
+	if _, asked := x.asked[maphash.Comparable(x.seed, l)]; !asked {
+		return rules.Answer{}, false
+	}
+	return x.answer(l), true
+}
+
+func (x *index) Resolve(_ context.Context, lookups []rules.Lookup) {
+	if !x.complete {
+		return
+	}
+	for _, l := range lookups {
+		x.asked[maphash.Comparable(x.seed, l)] = struct{}{}
+		if x.OnUndecided == nil || l.ForGuard {
+			continue
+		}
+		if answer := x.answer(l); !answer.Present && !answer.Gone {
+			x.OnUndecided(kindOf(l), l.Name, answer.Problem)
+		}
+	}
+}
+
+// kindOf returns the kind in a form that kubectl get takes.
+func kindOf(l rules.Lookup) string {
+	if l.Node {
+		return "node"
+	}
+	return strings.ToLower(strings.TrimSuffix(l.Kind+"."+groupOf(l.APIVersion), "."))
+}
+
+func (x *index) answer(l rules.Lookup) rules.Answer {
+	if l.Node {
+		l.APIVersion, l.Kind = "v1", "Node"
+	}
+	switch {
+	case !kube.IsValidName(l.Name):
+		return rules.Answer{Problem: "its name is malformed"}
+	case l.Kind == "" || !isAPIVersion(l.APIVersion):
+		return rules.Answer{Problem: "the pod's ownerReferences entry needs a kind, and an apiVersion such as batch/v1"}
+	}
+	var found entry
+	for _, group := range []string{groupOf(l.APIVersion), anyGroup} {
+		// An object with no namespace is cluster-scoped, or is meant to be beside the pod.
+		found = merge(found, x.entries[x.keyOf(group, l.Kind, l.Namespace, l.Name)])
+		found = merge(found, x.entries[x.keyOf(group, l.Kind, "", l.Name)])
+	}
+	switch uid := x.hashUID(l.UID); {
+	case found.answer == nil && x.AbsentIsGone:
+		return rules.Answer{Gone: true}
+	case found.answer == nil:
+		return absent
+	case !found.answer.Present:
+		return *found.answer
+	case uid != 0 && found.uid != 0 && uid != found.uid:
+		// It was created again. A fixture may leave out either UID.
+		return rules.Answer{Gone: true}
+	case l.Node:
+		return rules.Answer{Present: true, NotReady: found.answer.NotReady, NotReadySince: found.answer.NotReadySince}
+	case l.State:
+		return *found.answer
+	}
+	return *present
+}

@@ -1,0 +1,168 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/rules"
+)
+
+var now = time.Date(2026, 1, 10, 0, 0, 0, 0, time.UTC)
+
+func newLookups(t *testing.T, absentIsGone bool) (*Lookups, *rules.Set, rules.Resolver) {
+	set, err := rules.Load([]rules.Source{{Name: "rules.yaml", Data: []byte("rules: [{name: orphans, owner: gone, olderThan: 1h}]")}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lookups := &Lookups{AbsentIsGone: absentIsGone, Now: now}
+	return lookups, set, lookups.NewResolver(set)
+}
+
+func stateOf(a rules.Answer) string {
+	switch {
+	case a.Gone:
+		return "gone"
+	case a.Finished:
+		return "finished"
+	case a.NotReady:
+		return "not ready since " + a.NotReadySince.UTC().Format(time.DateOnly)
+	case a.Present:
+		return "present"
+	}
+	return "undecided: " + a.Problem
+}
+
+func TestAnswers(t *testing.T) {
+	const (
+		done     = `status: {conditions: [{type: Complete, status: "True", lastTransitionTime: 2026-01-02T00:00:00Z}]}`
+		notReady = `status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: 2026-01-02T00:00:00Z}]}`
+		ready    = `status: {conditions: [{type: Ready, status: "True"}]}`
+		same     = "namespace: ci, uid: a"
+	)
+	job := func(metadata, status string) string {
+		return fmt.Sprintf("- {apiVersion: batch/v1, kind: Job, metadata: {name: x, %s}, %s}\n", metadata, status)
+	}
+	node := func(status string) string { return "- {kind: Node, metadata: {name: x}, " + status + "}\n" }
+	owner := func(apiVersion, kind, name string, uid types.UID) rules.Lookup {
+		return rules.Lookup{APIVersion: apiVersion, Kind: kind, Namespace: "ci", Name: name, UID: uid, State: true}
+	}
+	ofJob, ofNode := owner("batch/v1", "Job", "x", "a"), rules.Lookup{Node: true, Name: "x"}
+	for name, c := range map[string]struct {
+		objects string
+		lookup  rules.Lookup
+		// want is "absent" where --absent-is-gone decides.
+		want string
+	}{
+		"there":                  {job(same, ""), ofJob, "present"},
+		"finished":               {job(same, done), ofJob, "finished"},
+		"created again":          {job("namespace: ci, uid: b", done), ofJob, "gone"},
+		"nowhere":                {"", ofJob, "absent"},
+		"other namespace":        {job("namespace: web, uid: a", ""), ofJob, "absent"},
+		"other group":            {job(same, ""), owner("batch.volcano.sh/v1", "Job", "x", "a"), "absent"},
+		"other version and case": {job(same, done), owner("batch/v2", "JOB", "x", "a"), "finished"},
+		"no namespace or UID":    {job("", ""), ofJob, "present"},
+		"reference with no UID":  {job(same, ""), owner("batch/v1", "Job", "x", ""), "present"},
+		"a pod":                  {"", owner("v1", "Pod", "p", "a"), "present"},
+		"a pod created again":    {"", owner("v1", "Pod", "p", "b"), "gone"},
+		"equal copies":           {job(same, done) + job(same, done), ofJob, "finished"},
+		"copies in two states":   {job(same, "") + job(same, done) + job(same, done), ofJob, "twice"},
+		"copies with two UIDs":   {job(same, "") + job("namespace: ci, uid: b", ""), ofJob, "twice"},
+		"copy with no namespace": {job("uid: a", "") + job(same, done), ofJob, "twice"},
+		"number as a UID":        {job("namespace: ci, uid: 1", done), ofJob, "needs quotes"},
+		"no apiVersion":          {"- {kind: Job, metadata: {name: x}}", ofJob, "no apiVersion"},
+		"reference with none":    {job(same, ""), owner("", "Job", "x", "a"), "ownerReferences"},
+		"malformed name":         {"", owner("batch/v1", "Job", "../x", "a"), "malformed"},
+		"ready node":             {node(ready), ofNode, "present"},
+		"node that is down":      {node(notReady), ofNode, "not ready since 2026-01-02"},
+		"node in two states":     {node(ready) + node(notReady), ofNode, "twice"},
+		"unquoted True":          {node(strings.ReplaceAll(ready, `"`, "")), ofNode, "quotes"},
+		"custom kind Node":       {"- {apiVersion: longhorn.io/v1, kind: Node, metadata: {name: x}}", ofNode, "absent"},
+	} {
+		for absentIsGone, ifAbsent := range map[bool]string{false: "not in the dump", true: "gone"} {
+			lookups, _, resolver := newLookups(t, absentIsGone)
+			reader := NewReader("dump", strings.NewReader("- metadata: {name: p, namespace: ci, uid: a}\n"+c.objects))
+			reader.OnObject = lookups.Add
+			for _, err := range lookups.WhenAnswerable(t.Context(), reader.Pods()) {
+				resolver.Resolve(t.Context(), []rules.Lookup{c.lookup})
+				if answer, found := resolver.Find(c.lookup); found || err != nil {
+					t.Fatalf("%s: before the end of the dump: %+v, %v", name, answer, err)
+				}
+			}
+			resolver.Resolve(t.Context(), []rules.Lookup{c.lookup})
+			answer, _ := resolver.Find(c.lookup)
+			got, want := stateOf(answer), strings.Replace(c.want, "absent", ifAbsent, 1)
+			if problem, undecided := strings.CutPrefix(got, "undecided: "); got != want && (!undecided || want == "gone" || !strings.Contains(problem, want)) {
+				t.Errorf("%s, absentIsGone %t: got %s, want %s", name, absentIsGone, got, want)
+			}
+		}
+	}
+}
+
+// Every second pod has an owner, and every second owner is in the dump, last.
+func podsThenOwners(count int) string {
+	var pods, owners strings.Builder
+	for i := range count {
+		reference := ""
+		if i%2 == 0 {
+			reference = fmt.Sprintf(`{"apiVersion": "batch/v1", "kind": "Job", "name": "%d"}`, i)
+		}
+		fmt.Fprintf(&pods, `{"metadata": {"name": "%d", "creationTimestamp": "2026-01-01T00:00:00Z", "ownerReferences": [%s]}, "status": {"phase": "Failed"}}`, i, reference)
+		if i%4 == 0 {
+			fmt.Fprintf(&owners, `{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "%d"}}`, i)
+		}
+	}
+	return pods.String() + owners.String()
+}
+
+func TestOnlyPodsThatNeedALookUpWait(t *testing.T) {
+	const count = 5 * podsPerBlock
+	lookups, set, resolver := newLookups(t, true)
+	reader := NewReader("dump", strings.NewReader(podsThenOwners(count)))
+	reader.OnObject = lookups.Add
+	evaluator := set.NewEvaluator(resolver, types.NamespacedName{}, now)
+	decisions, early := map[string]rules.Decision{}, 0
+	for pod, err := range lookups.WhenAnswerable(t.Context(), reader.Pods()) {
+		if err != nil {
+			t.Fatal(err)
+		} else if !lookups.complete {
+			early++
+		}
+		if err := evaluator.Add(t.Context(), pod, func(v rules.Verdict) { decisions[pod.Name] = v.Decision }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := evaluator.Finish(t.Context()); err != nil || len(decisions) != count || early != count/2+1 {
+		t.Fatalf("%d verdicts, %d pods before the end: %v", len(decisions), early, err)
+	}
+	for i := range count {
+		want := rules.Ignore
+		if i%4 == 2 {
+			want = rules.Delete
+		}
+		if got := decisions[fmt.Sprint(i)]; got != want {
+			t.Fatalf("pod %d: got %s, want %s", i, got, want)
+		}
+	}
+}
+
+func TestWaitingPodsEndWithAnError(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for content, ctx := range map[string]context.Context{podsThenOwners(1): cancelled, podsThenOwners(1) + "{": t.Context()} {
+		lookups, _, _ := newLookups(t, true)
+		lookups.consulted = true
+		var errs []error
+		for _, err := range lookups.WhenAnswerable(ctx, NewReader("dump", strings.NewReader(content)).Pods()) {
+			errs = append(errs, err)
+		}
+		if len(errs) != 1 || errors.Join(errs...) == nil || lookups.complete {
+			t.Errorf("%s: got %v", content, errs)
+		}
+	}
+}

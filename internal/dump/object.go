@@ -1,0 +1,78 @@
+package dump
+
+import (
+	"encoding/json"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// An Object is anything in a dump, pods included: each may own a pod.
+type Object struct {
+	APIVersion, Kind string
+	// Namespace is empty for a cluster-scoped object, and may be in a fixture.
+	Namespace, Name string
+	UID             types.UID
+	Annotations     map[string]string
+	// JSON is the whole object. It is valid only until the next one is read.
+	JSON []byte
+	// Problem says why the object cannot answer a look-up.
+	Problem string
+}
+
+// IsPod reports whether the object is a pod.
+func (o Object) IsPod() bool { return isPod(o.Kind) }
+
+// The items of the API's own list of pods have no kind.
+func isPod(kind string) bool { return kind == "" || strings.EqualFold(strings.TrimSpace(kind), "Pod") }
+
+func (o Object) isNode() bool {
+	return strings.EqualFold(o.Kind, "Node") && groupOf(o.APIVersion) == ""
+}
+
+func isAPIVersion(s string) bool {
+	group, version, _ := strings.Cut(s, "/")
+	return s == "v1" || group != "" && version != ""
+}
+
+func groupOf(apiVersion string) string {
+	if group, _, found := strings.Cut(apiVersion, "/"); found {
+		return group
+	}
+	return ""
+}
+
+func podObject(pod *corev1.Pod, data []byte) Object {
+	return Object{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, Annotations: pod.Annotations, JSON: data}
+}
+
+// otherObject reads what identifies an object that is not a pod.
+func otherObject(data []byte) Object {
+	var head struct {
+		APIVersion, Kind string
+		Metadata         struct {
+			Namespace, Name string
+			UID             types.UID
+			Annotations     map[string]string
+		}
+	}
+	// After a value of the wrong type, Unmarshal still fills in the others.
+	err := json.Unmarshal(data, &head)
+	meta := head.Metadata
+	o := Object{
+		APIVersion: head.APIVersion, Kind: strings.TrimSpace(head.Kind),
+		Namespace: meta.Namespace, Name: meta.Name, UID: meta.UID, Annotations: meta.Annotations, JSON: data,
+	}
+	switch {
+	case err != nil:
+		o.Problem = "its metadata in the dump is unreadable; text such as True or 42 needs quotes"
+	case o.Name == "":
+		o.Problem = "it has no metadata.name in the dump; add one"
+	case o.isNode():
+		o.APIVersion, o.Namespace = "v1", ""
+	case !isAPIVersion(o.APIVersion):
+		o.Problem = "it has no apiVersion such as batch/v1 in the dump; add one"
+	}
+	return o
+}
