@@ -164,12 +164,7 @@ func (x *index) answer(l rules.Lookup) rules.Answer {
 	case l.Kind == "" || !isAPIVersion(l.APIVersion):
 		return rules.Answer{Problem: "the pod's ownerReferences entry needs a kind, and an apiVersion such as batch/v1"}
 	}
-	var found entry
-	for _, group := range []string{groupOf(l.APIVersion), anyGroup} {
-		// An object with no namespace is cluster-scoped, or is meant to be beside the pod.
-		found = merge(found, x.entries[x.keyOf(group, l.Kind, l.Namespace, l.Name)])
-		found = merge(found, x.entries[x.keyOf(group, l.Kind, "", l.Name)])
-	}
+	found := x.entryFor(l)
 	switch uid := x.hashUID(l.UID); {
 	case found.answer == nil && x.AbsentIsGone:
 		return rules.Answer{Gone: true}
@@ -186,4 +181,22 @@ func (x *index) answer(l rules.Lookup) rules.Answer {
 		return *found.answer
 	}
 	return *present
+}
+
+func (x *index) entryFor(l rules.Lookup) (found entry) {
+	search := func(namespace string) {
+		for _, group := range []string{groupOf(l.APIVersion), anyGroup} {
+			found = merge(found, x.entries[x.keyOf(group, l.Kind, namespace, l.Name)])
+		}
+	}
+	search(l.Namespace)
+	// An object with no namespace is cluster-scoped, or is meant to be beside the pod.
+	search("")
+	if found.answer == nil && x.podNamespaceMissing && l.Namespace == metav1.NamespaceDefault {
+		// The pod is in default only for lack of a namespace, and is meant to be beside its owner.
+		for namespace := range x.namespaces {
+			search(namespace)
+		}
+	}
+	return found
 }

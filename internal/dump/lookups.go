@@ -28,6 +28,9 @@ type Lookups struct {
 	// then, no pod has to be judged twice.
 	consulted bool
 	complete  bool
+	// podNamespaceMissing is true if a pod has no namespace, as in a fixture.
+	podNamespaceMissing bool
+	namespaces          map[string]bool
 }
 
 // NewResolver returns the resolver for a set. Call it before the first Add.
@@ -39,6 +42,11 @@ func (l *Lookups) NewResolver(set *rules.Set) rules.Resolver {
 
 // Add keeps an object's answer.
 func (l *Lookups) Add(o Object) {
+	if l.namespaces == nil {
+		l.namespaces = map[string]bool{}
+	}
+	l.namespaces[o.Namespace] = true
+	l.podNamespaceMissing = l.podNamespaceMissing || o.IsPod() && o.Namespace == ""
 	for _, x := range l.indexes {
 		x.add(o)
 	}

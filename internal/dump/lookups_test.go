@@ -53,6 +53,8 @@ func TestAnswers(t *testing.T) {
 		return rules.Lookup{APIVersion: apiVersion, Kind: kind, Namespace: "ci", Name: name, UID: uid, State: true}
 	}
 	ofJob, ofNode := owner("batch/v1", "Job", "x", "a"), rules.Lookup{Node: true, Name: "x"}
+	inDefault := ofJob
+	inDefault.Namespace = "default"
 	for name, c := range map[string]struct {
 		objects string
 		lookup  rules.Lookup
@@ -68,6 +70,8 @@ func TestAnswers(t *testing.T) {
 		"other version and case": {job(same, done), owner("batch/v2", "JOB", "x", "a"), "finished"},
 		"no namespace or UID":    {job("", ""), ofJob, "present"},
 		"reference with no UID":  {job(same, ""), owner("batch/v1", "Job", "x", ""), "present"},
+		"pod with no namespace":  {job(same, "") + "- metadata: {name: q}", inDefault, "present"},
+		"pod in default":         {job(same, ""), inDefault, "absent"},
 		"a pod":                  {"", owner("v1", "Pod", "p", "a"), "present"},
 		"a pod created again":    {"", owner("v1", "Pod", "p", "b"), "gone"},
 		"equal copies":           {job(same, done) + job(same, done), ofJob, "finished"},
