@@ -175,7 +175,7 @@ func (set *Set) keepMatches(e *evaluation) (keep keepResult) {
 		case !m.certain():
 			keep.undecided, keep.wants = cmp.Or(keep.undecided, m), append(keep.wants, m.wants...)
 		case r.newest > 0:
-			keep.ranks = append(keep.ranks, rankEntry{rule: r, group: e.group(r), since: m.since.Unix(), keptEarlier: keep.holds != nil})
+			keep.ranks = append(keep.ranks, e.rankEntry(m, keep.holds != nil))
 		default:
 			keep.holds = cmp.Or(keep.holds, m)
 		}

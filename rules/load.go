@@ -151,6 +151,9 @@ func (l *loader) compile() *Set {
 		set.byAction[r.action] = append(set.byAction[r.action], r)
 		set.ranks = set.ranks || r.newest > 0
 	}
+	l.narrowPresets(set.rules)
+	l.warnOfReplacedAges()
+	warnOfUnrankedPhases(set.rules)
 	return set
 }
 

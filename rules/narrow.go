@@ -84,7 +84,7 @@ func (set *Set) Ranks() bool { return set.ranks }
 func (set *Set) OutsideOf(reaches func(glob string) bool) []string {
 	var names []string
 	for _, r := range set.rules {
-		if r.namespaces != nil && !slices.ContainsFunc(r.namespaces, reaches) {
+		if slices.ContainsFunc(r.namespaceConditions(), func(list globs) bool { return !slices.ContainsFunc(list, reaches) }) {
 			names = append(names, r.name)
 		}
 	}

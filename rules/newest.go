@@ -2,10 +2,15 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"podsweep/internal/podstate"
+	"podsweep/internal/text"
 )
 
 // byOwner is the one value of groupBy that is not the key of a label.
@@ -28,8 +33,42 @@ func readNewest(v value, r *rule) check {
 		},
 		describe: func(in input, f finding) string {
 			since, _ := in.ageStart(r)
-			return f.foundOr("ranked by " + timestamp(since))
+			earliest, latest := in.rankTimes(r, since)
+			if earliest.Equal(latest) {
+				return f.foundOr("ranked by " + timestamp(latest))
+			}
+			return f.foundOr("ranked by an end between " + timestamp(earliest) + " and " + timestamp(latest))
 		},
+	}
+}
+
+// rankTimes returns the bounds of the time that ranks a pod whose age counts
+// from since. A late write to a finished pod's status moves its age, but must
+// not move it ahead of others.
+func (e *evaluation) rankTimes(r *rule, since time.Time) (earliest, latest time.Time) {
+	if r.fromCreation || !e.pod.Finished() {
+		return since, since
+	}
+	return e.pod.WorkEnded()
+}
+
+func (e *evaluation) rankEntry(m *match, keptEarlier bool) rankEntry {
+	earliest, latest := e.rankTimes(m.rule, m.since)
+	return rankEntry{rule: m.rule, group: e.group(m.rule), earliest: earliest.Unix(), latest: latest.Unix(), keptEarlier: keptEarlier}
+}
+
+// warnOfUnrankedPhases warns of a newest rule that seems to protect from a rule
+// for unfinished pods. With no phase it does not, unlike other keep rules.
+func warnOfUnrankedPhases(rules []*rule) {
+	for _, keep := range rules {
+		if keep.newest == 0 || keep.has("phase") {
+			continue
+		}
+		i := slices.IndexFunc(rules, func(r *rule) bool { return r.action.removes() && r.phases&^podstate.Finished != 0 })
+		if i >= 0 {
+			keep.source.Get("newest").Warn("newest with no phase keeps only finished pods, but the rule " + text.Quote(rules[i].name) +
+				" removes unfinished ones; add phase with all the phases to keep, or phase: [Succeeded, Failed] if that is meant")
+		}
 	}
 }
 

@@ -41,13 +41,6 @@ func Preset(name string) ([]byte, error) {
 	return nil, fmt.Errorf("unknown preset %s; write one of: %s", text.Quote(name), strings.Join(names, ", "))
 }
 
-// An override changes a whole preset, or one of its rules.
-type override struct {
-	// target is "awx" or "awx/failed".
-	target *yamlnode.Node
-	fields []yamlnode.Field
-}
-
 func (l *loader) usePreset(name string) error {
 	_, err := Preset(name)
 	if err == nil && !slices.Contains(l.presets, name) {
@@ -70,9 +63,9 @@ func (l *loader) readPresetEntry(n *yamlnode.Node) {
 		return
 	}
 	if oneRule && len(n.Fields) <= 1 {
-		o.target.Fail(fmt.Sprintf("one rule of a preset is named only to override it, which brings in the whole preset; write %s, or add olderThan or action", preset))
+		o.target.Fail(fmt.Sprintf("one rule of a preset is named only to override it, which brings in the whole preset; write %s, or add a key such as olderThan", preset))
 	}
-	if len(o.fields) == 0 {
+	if len(o.fields)+len(o.narrowing) == 0 {
 		return
 	}
 	for _, other := range l.overrides {
@@ -84,35 +77,6 @@ func (l *loader) readPresetEntry(n *yamlnode.Node) {
 	if len(l.overrides) < maxRules {
 		l.overrides = append(l.overrides, o)
 	}
-}
-
-func readOverride(n *yamlnode.Node) override {
-	o := override{target: n.Get("name")}
-	if o.target == nil {
-		n.Fail("the override has no name; write, for example, {name: awx, olderThan: 6h}")
-	}
-	for _, f := range n.Fields {
-		v := value{f.Value, f.Key.Text}
-		switch f.Key.Text {
-		case "name":
-		case "olderThan":
-			v.duration()
-			o.fields = append(o.fields, f)
-		case "action":
-			if word, ok := v.word(); strings.EqualFold(word, string(actionReport)) {
-				o.fields = append(o.fields, f)
-			} else if ok {
-				v.refuse(`cannot be set by an override, only report can; for more, start from what "podsweep presets NAME" prints`)
-			}
-		default:
-			if slices.Contains(keyNames, f.Key.Text) {
-				f.Key.Fail(fmt.Sprintf(`an override sets only olderThan and action, not %s; add a keep rule, or start from what "podsweep presets NAME" prints`, f.Key.Text))
-			} else {
-				f.Key.FailUnknown("key", []string{"name", "olderThan", "action"})
-			}
-		}
-	}
-	return o
 }
 
 // presetRules returns the rules of the presets in use, with the overrides
@@ -139,15 +103,4 @@ func (l *loader) presetRules() []*yamlnode.Node {
 		all = append(all, nodes...)
 	}
 	return all
-}
-
-func (l *loader) applyOverride(rule *yamlnode.Node, target string) {
-	for _, o := range l.overrides {
-		if o.target.Text != target {
-			continue
-		}
-		for _, f := range o.fields {
-			rule.Fields = append(slices.DeleteFunc(rule.Fields, func(own yamlnode.Field) bool { return own.Key.Text == f.Key.Text }), f)
-		}
-	}
 }

@@ -13,7 +13,7 @@ import (
 // each group. The zero value is ready to use. An [Evaluator] has its own, so
 // only callers of [Set.Judge] need one.
 type Ranking struct {
-	groups map[groupKey]*leaders
+	groups map[groupKey]*rankGroup
 	added  int
 }
 
@@ -22,17 +22,28 @@ type groupKey struct {
 	namespace, group string
 }
 
+// A rankGroup ranks its pods twice, because some do not record when they ended.
+// A pod stays while it leads in either. So a pod that only might be newer takes
+// no place from another, and is not removed on a guess itself.
+type rankGroup struct {
+	byEarliest leaders
+	byLatest   leadersByLatest
+}
+
+func (g *rankGroup) leaders() []*rankEntry { return slices.Concat(g.byEarliest, g.byLatest.leaders) }
+
 // A rankEntry is one pod under one newest rule.
 type rankEntry struct {
 	rule  *rule
 	group string
-	// since is where the pod's age counts from, in Unix seconds.
-	since int64
+	// earliest and latest bound the time that ranks the pod, in Unix seconds.
+	earliest, latest int64
 	// keptEarlier is true if an earlier keep rule holds the pod, and so names it.
 	keptEarlier bool
 
-	// The Ranking sets these two. An entry leads until it is pushed out.
+	// The Ranking sets the rest. An entry leads until it is pushed out of both heaps.
 	leads bool
+	heaps int8
 	pod   *rankedPod
 }
 
@@ -78,23 +89,31 @@ func (r *Ranking) add(pod *corev1.Pod, j judgement, decided func(Verdict)) {
 	for i := range ranked.entries {
 		entry := &ranked.entries[i]
 		group := r.group(groupKey{entry.rule, pod.Namespace, entry.group})
-		if heap.Push(group, entry); group.Len() <= entry.rule.newest {
-			continue
-		}
-		last := heap.Pop(group).(*rankEntry)
-		last.leads = false
-		if !slices.ContainsFunc(last.pod.entries, func(other rankEntry) bool { return other.leads }) {
-			last.pod.decide()
-		}
+		entry.heaps = 2
+		entry.compete(&group.byEarliest)
+		entry.compete(&group.byLatest)
 	}
 }
 
-func (r *Ranking) group(key groupKey) *leaders {
+// compete adds the entry to a heap, and pushes out the last if that is full.
+func (entry *rankEntry) compete(leaders heap.Interface) {
+	if heap.Push(leaders, entry); leaders.Len() <= entry.rule.newest {
+		return
+	}
+	last := heap.Pop(leaders).(*rankEntry)
+	last.heaps--
+	last.leads = last.heaps > 0
+	if !slices.ContainsFunc(last.pod.entries, func(other rankEntry) bool { return other.leads }) {
+		last.pod.decide()
+	}
+}
+
+func (r *Ranking) group(key groupKey) *rankGroup {
 	if r.groups == nil {
-		r.groups = map[groupKey]*leaders{}
+		r.groups = map[groupKey]*rankGroup{}
 	}
 	if r.groups[key] == nil {
-		r.groups[key] = &leaders{}
+		r.groups[key] = &rankGroup{}
 	}
 	return r.groups[key]
 }
@@ -103,7 +122,7 @@ func (r *Ranking) group(key groupKey) *leaders {
 func (r *Ranking) finish() {
 	var pods []*rankedPod
 	for _, group := range r.groups {
-		for _, entry := range *group {
+		for _, entry := range group.leaders() {
 			pods = append(pods, entry.pod)
 		}
 	}
@@ -125,7 +144,7 @@ func (p *rankedPod) decide() {
 // leads reports whether a pod that was added is among the newest of a group.
 func (r *Ranking) leads(pod *corev1.Pod, keep *rule, group string) bool {
 	found := r.groups[groupKey{keep, pod.Namespace, group}]
-	return found != nil && slices.ContainsFunc(*found, func(entry *rankEntry) bool { return entry.pod.name == pod.Name })
+	return found != nil && slices.ContainsFunc(found.leaders(), func(entry *rankEntry) bool { return entry.pod.name == pod.Name })
 }
 
 // Add enters a pod with its verdict from [Set.Judge], once that has no Wants.
@@ -148,7 +167,7 @@ func (r *Ranking) Kept() map[types.NamespacedName]*Retention {
 		if byRule[key.rule] == nil {
 			byRule[key.rule] = &Retention{key.rule.name, amongNewest{key.rule}.String()}
 		}
-		for _, entry := range *group {
+		for _, entry := range group.leaders() {
 			if keptAsNewest(entry.pod.entries) == key.rule {
 				kept[types.NamespacedName{Namespace: key.namespace, Name: entry.pod.name}] = byRule[key.rule]
 			}
@@ -165,7 +184,7 @@ func (l leaders) Len() int      { return len(l) }
 func (l leaders) Swap(i, j int) { l[i], l[j] = l[j], l[i] }
 
 func (l leaders) Less(i, j int) bool {
-	return l[i].since < l[j].since || l[i].since == l[j].since && l[i].pod.name > l[j].pod.name
+	return l[i].earliest < l[j].earliest || l[i].earliest == l[j].earliest && l[i].pod.name > l[j].pod.name
 }
 
 func (l *leaders) Push(entry any) { *l = append(*l, entry.(*rankEntry)) }
@@ -174,4 +193,11 @@ func (l *leaders) Pop() any {
 	last := (*l)[len(*l)-1]
 	*l = slices.Delete(*l, len(*l)-1, len(*l))
 	return last
+}
+
+type leadersByLatest struct{ leaders }
+
+func (by leadersByLatest) Less(i, j int) bool {
+	l := by.leaders
+	return l[i].latest < l[j].latest || l[i].latest == l[j].latest && l[i].pod.name > l[j].pod.name
 }

@@ -42,6 +42,8 @@ type rule struct {
 	unless     []*rule
 	// parent is the rule that an exemption stands under.
 	parent *rule
+	// narrowings hold the values that overrides added to a preset's conditions.
+	narrowings []*rule
 
 	// The rest repeats what the conditions test, for the checks at load, for
 	// narrowing the list and for the reasons.

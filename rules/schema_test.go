@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -81,7 +82,7 @@ const schemaFrame = `{
 		"version": {"enum": [1, "1"]},
 		"presets": {"type": ["array", "null"], "items": {"anyOf": [{"enum": %s}, {
 			"type": "object", "additionalProperties": false, "required": ["name"],
-			"properties": {"name": {"enum": %s}, "olderThan": {"$ref": "#/definitions/duration"}, "action": %s}}]}},
+			"properties": {"name": {"enum": %s}, "olderThan": {"$ref": "#/definitions/duration"}, "action": %s, %s}}]}},
 		"rules": {"type": ["array", "null"], "maxItems": %d, "items": {
 			"type": "object", "additionalProperties": false, "required": ["name"], "properties": {%s},
 			"if": {"required": ["action"], "properties": {"action": %s}}, "else": {"required": ["olderThan"]}}},
@@ -92,9 +93,12 @@ const schemaFrame = `{
 
 func generateSchema(t *testing.T) []byte {
 	t.Helper()
-	var ofRule, ofExemption []string
+	var ofRule, ofExemption, ofOverride []string
 	for _, k := range keys {
 		property := fmt.Sprintf(`%q: {"description": %q, "allOf": [%s]}`, k.name, k.doc, refTo(k.shape))
+		if slices.Contains(narrowingKeys, k.name) {
+			ofOverride = append(ofOverride, property)
+		}
 		if ofRule = append(ofRule, property); !k.ruleOnly {
 			ofExemption = append(ofExemption, property)
 		}
@@ -109,7 +113,7 @@ func generateSchema(t *testing.T) []byte {
 	targets, _ := json.Marshal(append(PresetNames(), load(t, "presets: "+string(presets)).Names()...))
 	defined, _ := json.Marshal(definitions)
 	var schema bytes.Buffer
-	err := json.Indent(&schema, fmt.Appendf(nil, schemaFrame+"\n", presets, targets, words("report"), maxRules,
+	err := json.Indent(&schema, fmt.Appendf(nil, schemaFrame+"\n", presets, targets, words("report"), strings.Join(ofOverride, ","), maxRules,
 		strings.Join(ofRule, ","), words("keep", "report"), defined), "", "  ")
 	if err != nil {
 		t.Fatal(err)

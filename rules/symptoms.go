@@ -107,7 +107,7 @@ func readMinRestarts(v value, _ *rule) check {
 	return check{
 		test: func(in input) finding {
 			if most := in.pod.MostRestarts(); most >= least && !in.pod.Ready() {
-				return finding{truth: yes, found: restarts{count: most}, since: in.pod.NotReadySince()}
+				return finding{truth: yes, found: restarts{count: most}, since: in.pod.RestartedSince(least)}
 			}
 			return finding{}
 		},

@@ -1,6 +1,9 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (r *rule) requireKeys() {
 	if !r.has("name") {
@@ -64,15 +67,19 @@ func (r *rule) checkCanMatch() {
 	if r.groupBy != byOwner && forbidsKey(r.labels, r.groupBy) {
 		never("groupBy", "labels leaves out the pods that have this label; remove one of the two")
 	}
+	if r.exemptsEverything() {
+		never("unless", "it exempts every pod that the rule selects; narrow or remove it")
+	}
+}
+
+func (r *rule) exemptsEverything() bool {
 	remaining := r.phases
 	for _, exemption := range r.unless {
 		if r.impliesAllButPhase(exemption) {
 			remaining &^= exemption.phases
 		}
 	}
-	if remaining == 0 {
-		never("unless", "it exempts every pod that the rule selects; narrow or remove it")
-	}
+	return remaining == 0
 }
 
 // impliesAllButPhase reports whether every pod that r selects meets the
@@ -80,7 +87,7 @@ func (r *rule) checkCanMatch() {
 func (r *rule) impliesAllButPhase(exemption *rule) bool {
 	for _, c := range exemption.conditions {
 		repeated := slices.ContainsFunc(r.conditions, func(own condition) bool {
-			return own.key == c.key && own.want == c.want && exemption.fromCreation == r.fromCreation
+			return own.key == c.key && strings.TrimSuffix(own.want, fromOverride) == c.want && exemption.fromCreation == r.fromCreation
 		})
 		if c.key != phaseKey && !repeated && !c.alwaysHolds {
 			return false

@@ -16,16 +16,16 @@ func Usable(t time.Time) time.Time {
 	return t
 }
 
-// A latest is the latest usable time seen so far.
-type latest struct{ time.Time }
+// A latestTime is the latest usable time seen so far.
+type latestTime struct{ time.Time }
 
-func (l *latest) see(t time.Time) {
+func (l *latestTime) see(t time.Time) {
 	if t = Usable(t); t.After(l.Time) {
 		l.Time = t
 	}
 }
 
-func (l *latest) seeOptional(t *metav1.Time) {
+func (l *latestTime) seeOptional(t *metav1.Time) {
 	if t != nil {
 		l.see(t.Time)
 	}
@@ -34,7 +34,7 @@ func (l *latest) seeOptional(t *metav1.Time) {
 // ageStart returns when the pod's work ended or last made progress. It is
 // never before the pod's creation, whatever a node's clock said.
 func ageStart(pod *corev1.Pod, phase Phases) time.Time {
-	var end latest
+	var end latestTime
 	end.see(pod.CreationTimestamp.Time)
 	status := &pod.Status
 	switch {
@@ -59,13 +59,13 @@ func ageStart(pod *corev1.Pod, phase Phases) time.Time {
 	return end.Time
 }
 
-func (l *latest) seeConditions(status *corev1.PodStatus) {
+func (l *latestTime) seeConditions(status *corev1.PodStatus) {
 	for i := range status.Conditions {
 		l.see(status.Conditions[i].LastTransitionTime.Time)
 	}
 }
 
-func (l *latest) seeEverything(pod *corev1.Pod) {
+func (l *latestTime) seeEverything(pod *corev1.Pod) {
 	status := &pod.Status
 	l.seeOptional(status.StartTime)
 	l.seeConditions(status)
@@ -83,7 +83,7 @@ func (l *latest) seeEverything(pod *corev1.Pod) {
 	}
 }
 
-func (l *latest) seeState(state corev1.ContainerState) {
+func (l *latestTime) seeState(state corev1.ContainerState) {
 	if state.Running != nil {
 		l.see(state.Running.StartedAt.Time)
 	}

@@ -44,7 +44,9 @@ func (p *Pod) HasReason(wanted func(reason string) bool) Symptom {
 	offer(p.Status.Reason, time.Time{})
 	for c := range p.Containers() {
 		if waiting := c.State.Waiting; waiting != nil {
-			offer(waiting.Reason, p.NotReadySince())
+			if waiting.Reason != "" && wanted(waiting.Reason) {
+				s.see(waiting.Reason, Container{}, p.waitingSince(wanted))
+			}
 		} else if ended := c.State.Terminated; ended != nil && !c.SucceededInit() {
 			offer(ended.Reason, ended.FinishedAt.Time)
 		}

@@ -45,8 +45,8 @@ func (p Position) Fail(message string) {
 
 // Warn records something at p that is allowed, but looks mistaken.
 func (p Position) Warn(message string) {
-	if len(p.File.warnings) < maxProblems {
-		p.File.warnings = append(p.File.warnings, text.Safe(p.String()+": "+message))
+	if line := text.Safe(p.String() + ": " + message); len(p.File.warnings) < maxProblems && !slices.Contains(p.File.warnings, line) {
+		p.File.warnings = append(p.File.warnings, line)
 	}
 }
 
