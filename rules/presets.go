@@ -25,6 +25,8 @@ func PresetNames() []string {
 	for _, entry := range entries {
 		names = append(names, strings.TrimSuffix(entry.Name(), ".yaml"))
 	}
+	// As file names, argo-unlabelled comes before argo.
+	slices.Sort(names)
 	return names
 }
 
