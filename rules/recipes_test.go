@@ -100,3 +100,11 @@ func TestTheRecipeForEndedJobsSparesARunningJob(t *testing.T) {
 	expectations{Delete: {ofJob("done-1")}, Ignore: {ofJob("alive-1")}, Block: {ofJob("unreadable")}}.
 		check(t, loadRecipe(t, "Pods of a Job that has ended"))
 }
+
+func TestTheRecipeThatNarrowsAPreset(t *testing.T) {
+	ofJob := func(name string) Pod { return Succeeded(name, 2*day).OwnedBy("batch/v1", "Job", "x").In("ci-1") }
+	expectations{
+		Delete: {ofJob("build")},
+		Ignore: {ofJob("elsewhere").In("prod"), ofJob("audit").Label("team=audit"), ofJob("wrapped").Label("workload.codeflare.dev/appwrapper=x")},
+	}.check(t, loadRecipe(t, "Use a preset for only some pods"))
+}
