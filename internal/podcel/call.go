@@ -3,9 +3,7 @@ package podcel
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common"
@@ -135,8 +133,8 @@ func (c *typeCheck) checkLiteral(e ast.Expr, args []union) {
 		if _, err := parseQuantity(literal); err != nil {
 			c.fail(e, "has "+text.Quote(literal)+", which is no quantity", `write one such as "500m", "2G" or "2Gi"`)
 		}
-	case strings.HasPrefix(function, "get") && len(args) == 2 && !strings.Contains(literal, ":"):
-		if _, err := time.LoadLocation(literal); err != nil {
+	case len(args) == 2:
+		if _, _, err := namedZone(function, literal); err != nil {
 			c.fail(e, "has "+text.Quote(literal)+", which is no time zone", `write one such as "Europe/Berlin" or "+01:00"`)
 		}
 	}

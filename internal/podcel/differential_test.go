@@ -169,6 +169,18 @@ func TestWrittenExpressionsAgreeWithTheWholePod(t *testing.T) {
 	}
 }
 
+func TestTimeZonesAgreeWithCEL(t *testing.T) {
+	for _, method := range strings.Fields("FullYear Month DayOfYear DayOfMonth Date DayOfWeek Hours Minutes Seconds Milliseconds") {
+		for _, zone := range []string{"Europe/Berlin", "Asia/Kathmandu", "America/Los_Angeles", "UTC"} {
+			// CEL looks up a zone that is no literal by itself.
+			source := fmt.Sprintf(`[now, timestamp("2026-12-31T23:30:01.5Z"), timestamp("2026-03-29T01:00:00Z")].all(t, t.get%s(%q) == t.get%[1]s(%[2]q + ""))`, method, zone)
+			if holds, err := Eval(must(Compile(source)), &corev1.Pod{}, now); !holds {
+				t.Errorf("%s does not hold: %v", source, err)
+			}
+		}
+	}
+}
+
 // randomPath walks down a pod's JSON, and gives the path in any of CEL's spellings.
 func randomPath(r *rand.Rand, object map[string]any) (path, optionalPath string, value any) {
 	path, optionalPath, value = "pod", "pod", object

@@ -51,6 +51,9 @@ func noOverload(function string, args []union) *mismatch {
 	if operator, found := operators.FindReverse(function); found {
 		function = operator
 	}
+	if slices.Contains([]string{"or", "orValue", "value", "hasValue"}, function) && !args[0].has(optionalKind) {
+		return &mismatch{fmt.Sprintf("calls %s() on %s, which is not optional", function, args[0]), "read the field with .? or [?], as in pod.metadata.?labels.team"}
+	}
 	var names []string
 	for _, arg := range args {
 		names = append(names, arg.String())

@@ -44,7 +44,7 @@ func NewEnv(variables ...cel.EnvOption) (*cel.Env, error) {
 
 // NewProgram plans a checked expression under the cost limit.
 func NewProgram(env *cel.Env, checked *cel.Ast) (cel.Program, error) {
-	return env.Program(checked, cel.CostLimit(costLimit), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+	return env.Program(checked, cel.CostLimit(costLimit), cel.OptimizeRegex(interpreter.MatchesRegexOptimization), cel.CustomDecoratorV2(loadZoneOnce))
 }
 
 // podEnv is built on first use, so that rules without CEL pay nothing.

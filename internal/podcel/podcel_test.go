@@ -21,6 +21,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		`pod.metadata.?labels.orValue({}).pinned != true`:                                     "string with bool",
 		`!pod.metadata.?labels.pinned.orValue(false)`:                                         "needs true or false",
 		`(has(pod.metadata.labels.n) ? pod.metadata.labels.n : 0) == 1`:                       "string with int",
+		`pod.metadata.labels.n.orValue("") == ""`:                                             "read the field with .?",
 		`pod.metadata.labels.n in [1, 2]`:                                                     "string with int",
 		`pod.metadata.labels.n in ["a", 2]`:                                                   `"2" in quotes`,
 		`1 in pod.metadata.labels`:                                                            "int with string",
