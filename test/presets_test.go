@@ -3,8 +3,6 @@ package test
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -52,9 +50,6 @@ func (w *world) createJobOfCase(name string, owner presetcase.Owner) types.UID {
 // seedCases gives each name the preset's as a suffix, so that one namespace holds all.
 func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 	file, err := presetcase.ReadAt("../rules/testdata/presets/"+preset+".yaml", testpod.Now)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	w.check(err)
 	jobs := map[metav1.OwnerReference]types.UID{}
 	for _, owner := range file.Owners {
