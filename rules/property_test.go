@@ -34,7 +34,7 @@ func pick[T any](t *rapid.T, label string, from ...T) T {
 func drawConditions(t *rapid.T, least int) []string {
 	choices := [][]string{
 		{"labels: team=a", "labels: team", `labels: "team in (a,b)"`, "labels: team!=a", `labels: "!team"`, `labels: "team=b,tier"`},
-		{"owner: gone", "owner: missing", "owner: present", "owner: none"},
+		{"owner: gone", "owner: missing", "owner: present", "owner: none", "owner: finished", "owner: [gone, finished]"},
 		{"node: gone", "node: [gone, notReady]"},
 		{"reason: [Error, CrashLoopBackOff]", "exitCode: 1", "minRestarts: 1"},
 		{`when: 'pod.metadata.labels.team == "a"'`, "podName: '*[02468]'"},
@@ -77,6 +77,12 @@ func drawRules(t *rapid.T) []string {
 	return rules
 }
 
+// ownerKinds has each way in which an owner may need its pods.
+var ownerKinds = []string{
+	"argoproj.io/v1alpha1 Workflow", "apps/v1 StatefulSet", "batch/v1 Job", "apps/v1 ReplicaSet", "kubeflow.org/v1 TFJob",
+	"kubeflow.org/v1 MadeUpJob", "tekton.dev/v1 TaskRun", "example.com/v1 Widget",
+}
+
 func drawPods(t *rapid.T) []Pod {
 	pods := make([]Pod, 12)
 	for i := range pods {
@@ -87,8 +93,9 @@ func drawPods(t *rapid.T) []Pod {
 		pod := pick(t, "shape", Failed, Failed, Succeeded, Running, looping, Unscheduled)(name, age)
 		pod.Label(pick(t, "labels", []string{"team=a"}, []string{"team=b", "tier=x"}, []string{"team=c"}, nil)...)
 		pod.OnNode(pick(t, "node", "node-1", "gone", "down")).Finalizer(pick(t, "finalizers", nil, nil, nil, []string{"a"}, []string{"a", "b"})...)
-		if owner := pick(t, "owner", "", "gone", "alive", "hidden"); owner != "" {
-			pod.OwnedBy("apps/v1", pick(t, "kind", "ReplicaSet", "StatefulSet"), owner)
+		if owner := pick(t, "owner", "alive", "", "gone", "done", "hidden", "justdone", "undated"); owner != "" {
+			version, kind, _ := strings.Cut(pick(t, "kind", ownerKinds...), " ")
+			pod.OwnedBy(version, kind, owner)
 		}
 		switch rapid.IntRange(0, 9).Draw(t, "oddity") {
 		case 8:
@@ -145,12 +152,14 @@ func TestAddingAKeepRuleNeverRemovesMore(t *testing.T) {
 func TestFailingALookUpNeverRemovesMore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, pods := drawRules(t), drawPods(t)
-		failing := rapid.SliceOfN(rapid.SampledFrom([]string{"gone", "alive", "down", "node-1"}), 1, 4).Draw(t, "failing")
+		failing := rapid.SliceOfN(rapid.SampledFrom([]string{"alive", "gone", "down", "node-1", "done", "justdone"}), 1, 6).Draw(t, "failing")
+		stateOnly := rapid.Bool().Draw(t, "only finishedWhen fails")
 		flaky := func(l Lookup) (Answer, bool) {
-			if slices.Contains(failing, l.Name) {
-				return Answer{Problem: "timed out"}, true
+			answer, _ := byName(l)
+			if slices.Contains(failing, l.Name) && (l.State || !stateOnly) {
+				return Answer{Present: stateOnly && answer.Present, Problem: "timed out"}, true
 			}
-			return byName(l)
+			return answer, true
 		}
 		requireSubset(t, removed(t, rules, flaky, pods), removed(t, rules, byName, pods), rules)
 	})
