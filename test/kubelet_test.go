@@ -24,7 +24,7 @@ func TestPodsOfARealKubeletUnderAllPresets(t *testing.T) {
 		{"no-secret", "would-delete", 2 * hour},
 		{"no-volume", "would-delete", 2 * hour},
 		{"node-debugger-node-1-nkrhg", "would-delete", 2 * hour},
-		{"native-sidecar-no-image", "reported", 2 * hour},
+		{"native-sidecar-no-image", "would-delete", 2 * hour},
 		{"noimage-5cbcd947f8-x8pnc", "reported", 2 * hour},
 		{"sidecar-left", "would-delete", 6 * hour},
 		{"sidecar-left-debugged", "kept", 6 * hour},

@@ -9,10 +9,10 @@
 # spend a retry, and a workflow would lose its step.
 version: 1
 rules:
-  # Not a pod that a controller tracks without owning it, or one in which a
-  # sidecar runs. A pod with a disk goes only if its image or its configuration
-  # is at fault: attaching a disk, or changing the owner of its files, can take
-  # hours, and the status does not show that.
+  # Not a pod that a controller tracks without owning it. A pod with a disk goes
+  # only if its image or its configuration is at fault: attaching a disk, or
+  # changing the owner of its files, can take hours, and the status does not
+  # show that.
   - name: stuck-pending/ownerless
     phase: Pending
     owner: none
@@ -21,7 +21,6 @@ rules:
       size(pod.metadata.?finalizers.orValue([])) == 0 &&
       !pod.metadata.?labels.orValue({}).exists(key,
         key in ["created-by-prow", "prow.k8s.io/id", "sparkoperator.k8s.io/launched-by-spark-operator"]) &&
-      !pod.status.?initContainerStatuses.orValue([]).exists(c, has(c.state.running)) &&
       (pod.spec.?volumes.orValue([]).all(v,
          has(v.emptyDir) || has(v.projected) || has(v.downwardAPI) || has(v.configMap) || has(v.secret) || has(v.hostPath) || has(v.image)) ||
        (pod.status.?initContainerStatuses.orValue([]) + pod.status.?containerStatuses.orValue([])).exists(c,

@@ -280,7 +280,7 @@ items:
   # Native sidecars.
   - metadata:
       name: beside-a-sidecar
-      annotations: {podsweep/expect: keep, test/decision: report}
+      annotations: {podsweep/expect: delete}
       creationTimestamp: 2026-01-09T19:00:00Z
     spec: {nodeName: node-1, initContainers: [{name: proxy, restartPolicy: Always}]}
     status:
