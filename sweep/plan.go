@@ -120,7 +120,7 @@ func (r *Result) abortAbove(threshold int) (aborted bool) {
 	}
 	r.deferRemovals(0, &detail{cause: runAborted})
 	r.Err = errors.Join(r.Err, fmt.Errorf(
-		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise ABORT_ABOVE",
+		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise PODSWEEP_ABORT_ABOVE",
 		text.Count(removals, "pod"), threshold))
 	return true
 }

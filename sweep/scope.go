@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	excludedReason   = "excluded by EXCLUDE_NAMESPACES"
-	unnamedReason    = "not named by NAMESPACE"
-	unselectedReason = "not selected by NAMESPACE_SELECTOR"
+	excludedReason   = "excluded by PODSWEEP_EXCLUDE_NAMESPACES"
+	unnamedReason    = "not named by PODSWEEP_NAMESPACE"
+	unselectedReason = "not selected by PODSWEEP_NAMESPACE_SELECTOR"
 )
 
 // A scope is the namespaces of one scan.

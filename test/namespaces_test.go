@@ -74,7 +74,7 @@ func TestManyNamespaces(t *testing.T) {
 }
 
 func (w *world) expectExplainAgreesWithPlan(team, system string) {
-	const excluded, goes = "not swept: excluded by EXCLUDE_NAMESPACES", `"outcome": "would-delete"`
+	const excluded, goes = "not swept: excluded by PODSWEEP_EXCLUDE_NAMESPACES", `"outcome": "would-delete"`
 	for args, want := range map[string]string{
 		"system -A":                             excluded,
 		system + "/system -A":                   excluded,
@@ -82,9 +82,9 @@ func (w *world) expectExplainAgreesWithPlan(team, system string) {
 		"system -A --exclude-namespaces none":   goes,
 		system + "/system":                      goes,
 		team + "/team -A":                       goes,
-		team + "/team -n " + w.namespace:        "not named by NAMESPACE",
+		team + "/team -n " + w.namespace:        "not named by PODSWEEP_NAMESPACE",
 
-		w.namespace + "/own --namespace-selector sweep=yes": "not selected by NAMESPACE_SELECTOR",
+		w.namespace + "/own --namespace-selector sweep=yes": "not selected by PODSWEEP_NAMESPACE_SELECTOR",
 	} {
 		run := w.podsweep(0, strings.Fields("explain -o json "+args)...).says(want)
 		if want != goes {

@@ -245,7 +245,7 @@ func TestBadInputRemovesNothing(t *testing.T) {
 		"PODSWEEP_DRY_RUN=":       "PODSWEEP_DRY_RUN is empty",
 		"PODSWEEP_DRY_RUN=maybe":  "neither true nor false",
 		"PODSWEEP_RATE=0":         "PODSWEEP_RATE",
-		"PODSWEEP_MAX_DELETES=0":  "to remove nothing, use DRY_RUN",
+		"PODSWEEP_MAX_DELETES=0":  "to remove nothing, use PODSWEEP_DRY_RUN",
 		"PODSWEEP_TIMEOUT=600":    "has no unit",
 		"PODSWEEP_NAMESPACE=*":    "not the name of a namespace",
 		"PODSWEEP_PRESETS=aws":    "awx",

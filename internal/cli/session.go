@@ -74,5 +74,5 @@ func (s *session) options(scope config.Scope) sweep.Options {
 
 func (s *session) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	limit := s.settings.Timeout
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the time ran out (TIMEOUT is %s)", duration.Format(limit)))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the time ran out (PODSWEEP_TIMEOUT is %s)", duration.Format(limit)))
 }

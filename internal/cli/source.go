@@ -44,7 +44,7 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 		return cluster, opts, nil
 	}
 	if scope.Selector != "" {
-		return nil, sweep.Options{}, errors.New("NAMESPACE_SELECTOR needs a cluster, because a dump of pods has no namespace labels; use --namespace with --from")
+		return nil, sweep.Options{}, errors.New("PODSWEEP_NAMESPACE_SELECTOR needs a cluster, because a dump of pods has no namespace labels; use --namespace with --from")
 	}
 	if !scope.IsSet() {
 		// Whoever made the dump has chosen the namespaces.

@@ -84,7 +84,7 @@ func asPresets(s string) ([]string, error) {
 func asNamespaces(s string) ([]string, error) {
 	return asList(s, func(name string) error {
 		if len(validation.IsDNS1123Label(name)) > 0 {
-			return invalidValue(name, "is not the name of a namespace; write exact names in lower case, or use ALL_NAMESPACES or NAMESPACE_SELECTOR")
+			return invalidValue(name, "is not the name of a namespace; write exact names in lower case, or use PODSWEEP_ALL_NAMESPACES or PODSWEEP_NAMESPACE_SELECTOR")
 		}
 		return nil
 	})
@@ -130,7 +130,7 @@ func asPositive(s string, none int, words ...string) (int, error) {
 	}
 	n, err := strconv.Atoi(s)
 	if err != nil || n < 1 {
-		return 0, invalidValue(s, "is not a positive whole number; write one, or "+words[0]+"; to remove nothing, use DRY_RUN")
+		return 0, invalidValue(s, "is not a positive whole number; write one, or "+words[0]+"; to remove nothing, use PODSWEEP_DRY_RUN")
 	}
 	return n, nil
 }

@@ -39,5 +39,5 @@ func (s Scope) resolveConflict(flags *pflag.FlagSet) (Scope, error) {
 		s.All, s.Selector = false, ""
 		return s, nil
 	}
-	return s, errors.New("NAMESPACE cannot be combined with ALL_NAMESPACES or NAMESPACE_SELECTOR; choose the namespaces in only one way, and check both the variables and the flags")
+	return s, errors.New("PODSWEEP_NAMESPACE cannot be combined with PODSWEEP_ALL_NAMESPACES or PODSWEEP_NAMESPACE_SELECTOR; choose the namespaces in only one way, and check both the variables and the flags")
 }

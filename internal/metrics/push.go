@@ -39,7 +39,7 @@ func Push(ctx context.Context, gateway *url.URL, run Run) error {
 			return nil
 		}
 		if attempt == attempts || !client.retryable || ctx.Err() != nil {
-			return fmt.Errorf("cannot push the metrics to %s: %s; check PUSHGATEWAY_URL and the Pushgateway", address, text.Clip(err.Error(), 300))
+			return fmt.Errorf("cannot push the metrics to %s: %s; check PODSWEEP_PUSHGATEWAY_URL and the Pushgateway", address, text.Clip(err.Error(), 300))
 		}
 		select {
 		case <-ctx.Done():

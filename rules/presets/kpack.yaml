@@ -3,7 +3,7 @@
 # It relies on the owner, not on labels. kpack creates a missing pod again
 # until the Build holds the result, so the Build itself must have ended or be
 # gone. The pod has the only copy of the build's log: it stays a day, and
-# ARCHIVE_DIR can save the log for longer.
+# PODSWEEP_ARCHIVE_DIR can save the log for longer.
 version: 1
 rules:
   - name: kpack/finished

@@ -2,7 +2,7 @@
 #
 # It relies on the owner, not on labels. A Build whose pod disappears too early
 # ends with an error, so the Build itself must have ended or be gone. "oc logs"
-# reads a build's log from the pod: it stays a day, and ARCHIVE_DIR can save
+# reads a build's log from the pod: it stays a day, and PODSWEEP_ARCHIVE_DIR can save
 # the log for longer.
 version: 1
 rules:

@@ -2,7 +2,7 @@
 #
 # They have the label tekton.dev/taskRun and a TaskRun as owner. The TaskRun
 # keeps the results, but the pod holds the only copy of the logs: it stays a
-# day, and ARCHIVE_DIR can save them for longer.
+# day, and PODSWEEP_ARCHIVE_DIR can save them for longer.
 version: 1
 rules:
   - name: tekton/finished
