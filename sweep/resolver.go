@@ -29,7 +29,7 @@ var (
 
 type objectReader interface {
 	Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error)
-	GetObject(ctx context.Context, resource kube.Resource, namespace, name string, whole bool) (types.UID, []byte, error)
+	GetObject(ctx context.Context, resource kube.Resource, namespace, name string, whole bool, use func(types.UID, []byte)) error
 	GetNode(ctx context.Context, name string) (*corev1.Node, error)
 }
 
@@ -199,17 +199,18 @@ func (r *resolver) read(ctx context.Context, where collection, l rules.Lookup) (
 		}
 		return nodeAnswer(node), nil
 	}
-	uid, object, err := r.cluster.GetObject(ctx, where.resource, where.namespace, l.Name, l.State)
-	switch {
-	case err != nil:
-		return nil, err
-	case uid != l.UID:
-		return gone, nil
-	case l.State:
-		return new(r.set.ReadOwner(object)), nil
-	default:
-		return present, nil
-	}
+	var answer *rules.Answer
+	err := r.cluster.GetObject(ctx, where.resource, where.namespace, l.Name, l.State, func(uid types.UID, object []byte) {
+		switch {
+		case uid != l.UID:
+			answer = gone
+		case l.State:
+			answer = new(r.set.ReadOwner(object))
+		default:
+			answer = present
+		}
+	})
+	return answer, err
 }
 
 func nodeAnswer(node *corev1.Node) *rules.Answer {

@@ -25,6 +25,7 @@ type Client struct {
 	rest     *rest.RESTClient
 	policies requestPolicies
 	pageSize int
+	memory   *memoryLimits
 }
 
 // Connect prepares a client that sends at most rate removal requests a second.
@@ -33,7 +34,7 @@ func Connect(config *rest.Config, rate float64, pageSize int) (*Client, error) {
 	if !(rate > 0) || pageSize < 1 {
 		return nil, errors.New("the rate and the page size must be positive")
 	}
-	c := &Client{policies: newRequestPolicies(rate), pageSize: pageSize}
+	c := &Client{policies: newRequestPolicies(rate), pageSize: pageSize, memory: newMemoryLimits()}
 
 	// The few types in use, where client-go's own scheme would link them all.
 	scheme := runtime.NewScheme()
@@ -48,6 +49,7 @@ func Connect(config *rest.Config, rate float64, pageSize int) (*Client, error) {
 	config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	// The request policies are the only limiter, and set each time-out.
 	config.QPS, config.RateLimiter, config.Timeout = -1, nil, 0
+	limitStreamWindows(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return &headerReader{&c.ServerClock, &c.health, next} })
 
 	httpClient, err := rest.HTTPClientFor(config)

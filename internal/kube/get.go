@@ -9,12 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 )
-
-// metadataOnly keeps an object's content, which may be large or secret, on the server.
-const metadataOnly = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
 
 var errWrongObject = errors.New("the reply is not the object that was asked for")
 
@@ -24,29 +20,6 @@ var Nodes = Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResourc
 // IsValidName reports whether a name from a pod can stand in a path.
 func IsValidName(name string) bool {
 	return name != "" && len(rest.IsValidPathSegmentName(name)) == 0
-}
-
-// GetObject returns an object's UID and JSON, which is only the metadata unless
-// whole is set. It returns ErrGone if there is no such object.
-func (c *Client) GetObject(ctx context.Context, resource Resource, namespace, name string, whole bool) (uid types.UID, body []byte, err error) {
-	accept := metadataOnly
-	if whole {
-		accept = runtime.ContentTypeJSON
-	}
-	var object struct {
-		Metadata struct {
-			Name string    `json:"name"`
-			UID  types.UID `json:"uid"`
-		} `json:"metadata"`
-	}
-	err = c.get(ctx, resource, namespace, name, func(ctx context.Context, request *rest.Request) (err error) {
-		body, err = readBody(ctx, request, accept)
-		if err == nil && (json.Unmarshal(body, &object) != nil || object.Metadata.Name != name || object.Metadata.UID == "") {
-			return errWrongObject
-		}
-		return err
-	})
-	return object.Metadata.UID, body, err
 }
 
 // GetNode reads a node. It returns ErrGone if there is none of this name.

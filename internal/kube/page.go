@@ -1,115 +1,253 @@
 package kube
 
 import (
+	"bufio"
 	"bytes"
-	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 
 	"google.golang.org/protobuf/encoding/protowire"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// A page is one reply to a list. Its pods stay encoded until each is judged,
-// because a decoded page takes several times the memory.
-type page struct {
-	meta    metav1.ListMeta
-	encoded [][]byte
-	// decoded is used instead if a proxy has answered in JSON.
-	decoded []corev1.Pod
-}
+// maxObjectBytes is ten times what etcd stores by default, since JSON is longer.
+const maxObjectBytes = 16 << 20
 
 // The field numbers of runtime.Unknown, the envelope, and of PodList in it.
 const (
-	envelopeRawField = 2
-	listMetaField    = 1
-	listItemField    = 2
+	envelopeTypeField = 1
+	envelopeRawField  = 2
+	listMetaField     = 1
+	listItemField     = 2
 )
 
 var (
 	protobufMagic = []byte("k8s\x00")
 	errNotAList   = errors.New("the reply is not a whole list of pods")
+	errTooLarge   = NotRetryable(fmt.Errorf("the reply has an object of more than %d MiB", maxObjectBytes>>20))
 )
 
-// fetchPage reads a page into buffer, which the page then refers to.
-func fetchPage(ctx context.Context, request *rest.Request, buffer *bytes.Buffer) (page, error) {
-	body, err := request.Stream(ctx)
-	if err != nil {
-		return page{}, err
-	}
-	defer body.Close()
-	buffer.Reset()
-	if _, err := buffer.ReadFrom(body); err != nil {
-		return page{}, fmt.Errorf("the reply broke off: %w", err)
-	}
-	return splitPage(buffer.Bytes())
+// A page is one reply to a list of pods. It is read as it arrives, and never
+// held whole.
+type page struct {
+	// item gets each pod, still encoded, and must read exactly size bytes.
+	item func(size int, from io.Reader) error
+
+	// meta may follow the items in JSON.
+	meta metav1.ListMeta
+	// isJSON is set if a proxy has answered in JSON.
+	isJSON bool
 }
 
-func splitPage(data []byte) (page, error) {
-	envelope, isProtobuf := bytes.CutPrefix(data, protobufMagic)
-	if !isProtobuf {
-		var list corev1.PodList
-		if err := json.Unmarshal(data, &list); err != nil || list.Kind != "PodList" {
-			return page{}, errNotAList
-		}
-		return page{meta: list.ListMeta, decoded: list.Items}, nil
+// read succeeds only if the body holds a list up to its end.
+func (p *page) read(body io.Reader) (err error) {
+	in := bufio.NewReader(body)
+	start, err := in.Peek(len(protobufMagic))
+	if p.isJSON = !bytes.Equal(start, protobufMagic); err == nil && p.isJSON {
+		err = p.readJSON(in)
+	} else if err == nil {
+		_, _ = in.Discard(len(protobufMagic))
+		err = p.readEnvelope(in)
 	}
-	lists, err := fieldsNumbered(envelope, envelopeRawField)
-	if err != nil || len(lists) != 1 {
-		return page{}, errNotAList
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(*json.SyntaxError)) {
+		return errNotAList
 	}
-	var p page
-	metas, err := fieldsNumbered(lists[0], listMetaField)
-	if err != nil || len(metas) != 1 || p.meta.Unmarshal(metas[0]) != nil {
-		return page{}, errNotAList
-	}
-	p.encoded, err = fieldsNumbered(lists[0], listItemField)
-	return p, err
+	return err
 }
 
-// fieldsNumbered returns the embedded messages of one field, without copying.
-func fieldsNumbered(message []byte, want protowire.Number) ([][]byte, error) {
-	var found [][]byte
-	for len(message) > 0 {
-		number, kind, length := protowire.ConsumeField(message)
-		if length < 0 {
-			return nil, errNotAList
-		}
-		if number == want && kind == protowire.BytesType {
-			value, _ := protowire.ConsumeBytes(message[protowire.SizeTag(number):])
-			found = append(found, value)
-		}
-		message = message[length:]
-	}
-	return found, nil
-}
-
-func (p page) each(visit func(pod *corev1.Pod, following int) error) error {
-	count := len(p.encoded) + len(p.decoded)
-	for i := range count {
-		pod, err := p.pod(i)
-		if err != nil {
-			return fmt.Errorf("cannot decode a pod: %w", err)
-		}
-		following := 0
-		// The server counts what is left only for a list without selectors.
-		if later := p.meta.RemainingItemCount; later != nil {
-			following = int(*later) + count - i - 1
-		}
-		if err := visit(pod, following); err != nil {
+func (p *page) readEnvelope(in *bufio.Reader) error {
+	envelope := &message{in, math.MaxInt64}
+	var kind runtime.TypeMeta
+	for lists := 0; ; {
+		if _, err := in.Peek(1); errors.Is(err, io.EOF) && lists == 1 {
+			return nil
+		} else if err != nil {
 			return err
 		}
+		number, field, err := envelope.next()
+		switch {
+		case err != nil:
+		case number == envelopeTypeField:
+			err = field.decode(kind.Unmarshal)
+		case number != envelopeRawField:
+			err = field.skip()
+		case kind.Kind != "PodList" || lists > 0:
+			err = errNotAList
+		default:
+			lists, err = 1, p.readList(&field)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// readList knows the end from the envelope's length, so a reply that stops
+// between two pods does not pass for whole.
+func (p *page) readList(list *message) error {
+	metas := 0
+	for list.left > 0 {
+		number, field, err := list.next()
+		switch {
+		case err != nil:
+		case number == listMetaField:
+			metas, err = metas+1, field.decode(p.meta.Unmarshal)
+		case number != listItemField:
+			err = field.skip()
+		case field.left > maxObjectBytes:
+			err = errTooLarge
+		default:
+			err = p.item(int(field.left), field.in)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if metas != 1 {
+		return errNotAList
 	}
 	return nil
 }
 
-func (p page) pod(i int) (*corev1.Pod, error) {
-	if p.decoded != nil {
-		return &p.decoded[i], nil
+// A message is the unread part of a protobuf message in a stream.
+type message struct {
+	in   *bufio.Reader
+	left int64
+}
+
+// ReadByte lets binary.ReadUvarint count against the message.
+func (m *message) ReadByte() (byte, error) {
+	if m.left--; m.left < 0 {
+		return 0, errNotAList
 	}
-	pod := &corev1.Pod{}
-	return pod, pod.Unmarshal(p.encoded[i])
+	return m.in.ReadByte()
+}
+
+// next returns a field, which must be read before the one after it. In an
+// envelope and in a list, every field has a length.
+func (m *message) next() (protowire.Number, message, error) {
+	tag, err := binary.ReadUvarint(m)
+	if err != nil {
+		return 0, message{}, err
+	}
+	length, err := binary.ReadUvarint(m)
+	if err != nil {
+		return 0, message{}, err
+	}
+	number, kind := protowire.DecodeTag(tag)
+	size := int64(min(length, math.MaxInt64))
+	if kind != protowire.BytesType || size > m.left {
+		return 0, message{}, errNotAList
+	}
+	m.left -= size
+	return number, message{m.in, size}, nil
+}
+
+func (m *message) skip() error {
+	_, err := io.CopyN(io.Discard, m.in, m.left)
+	return err
+}
+
+func (m *message) decode(unmarshal func([]byte) error) error {
+	if m.left > maxObjectBytes {
+		return errTooLarge
+	}
+	data := make([]byte, m.left)
+	if _, err := io.ReadFull(m.in, data); err != nil {
+		return err
+	}
+	if unmarshal(data) != nil {
+		return errNotAList
+	}
+	return nil
+}
+
+func (p *page) readJSON(body io.Reader) error {
+	in := &objectLimit{body, maxObjectBytes}
+	decoder := json.NewDecoder(in)
+	if err := expectToken(decoder, '{'); err != nil {
+		return err
+	}
+	kind, hasItems := "", false
+	for decoder.More() {
+		key, err := decoder.Token()
+		switch {
+		case err != nil:
+		case key == "kind":
+			err = decoder.Decode(&kind)
+		case key == "metadata":
+			err = decoder.Decode(&p.meta)
+		case key != "items":
+			err = decoder.Decode(new(json.RawMessage))
+		case kind != "" && kind != "PodList" || hasItems:
+			err = errNotAList
+		default:
+			hasItems, err = true, p.readJSONItems(decoder, in)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := expectToken(decoder, '}'); err != nil {
+		return err
+	}
+	if kind != "PodList" && hasItems {
+		// They were passed on as pods, and another attempt cannot take that back.
+		return NotRetryable(errNotAList)
+	}
+	if _, err := decoder.Token(); kind != "PodList" || !errors.Is(err, io.EOF) {
+		return errNotAList
+	}
+	return nil
+}
+
+func (p *page) readJSONItems(decoder *json.Decoder, in *objectLimit) error {
+	if token, err := decoder.Token(); err != nil || token == nil {
+		return err
+	} else if token != json.Delim('[') {
+		return errNotAList
+	}
+	for decoder.More() {
+		if err := decoder.Decode(&jsonItem{p}); err != nil {
+			return err
+		}
+		in.left = maxObjectBytes
+	}
+	return expectToken(decoder, ']')
+}
+
+// A jsonItem passes a pod on from the decoder's buffer, which saves a copy.
+type jsonItem struct{ page *page }
+
+// UnmarshalJSON is called only with a whole value.
+func (j *jsonItem) UnmarshalJSON(data []byte) error {
+	return j.page.item(len(data), bytes.NewReader(data))
+}
+
+func expectToken(decoder *json.Decoder, want json.Delim) error {
+	token, err := decoder.Token()
+	if err == nil && token != want {
+		return errNotAList
+	}
+	return err
+}
+
+// An objectLimit fails where io.LimitReader would seem to end.
+type objectLimit struct {
+	in   io.Reader
+	left int
+}
+
+func (l *objectLimit) Read(buffer []byte) (int, error) {
+	if l.left <= 0 {
+		return 0, errTooLarge
+	}
+	n, err := l.in.Read(buffer[:min(len(buffer), l.left)])
+	l.left -= n
+	return n, err
 }

@@ -1,0 +1,169 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+const (
+	// ordinaryPodBytes is the average size up to which a page has the full page size.
+	ordinaryPodBytes = 16 << 10
+	// maxReplyWait is how long one reply may wait for room in all. The rest of
+	// the request's time is the server's.
+	maxReplyWait = 15 * time.Second
+)
+
+// EachPod visits each pod of one list once, with about how many are known to
+// follow. It reads ahead, as far as the Client's memory limits allow. If it
+// fails, the pods that were visited are not the whole list.
+func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Pod, following int) error) error {
+	listing, stop := context.WithCancel(ctx)
+	defer stop()
+	queue := newPodQueue(c.memory)
+	var readErr, visitErr error
+	go func() {
+		defer close(queue.pods)
+		reader := &podReader{client: c, query: q, queue: queue, limit: c.pageSize}
+		if readErr = c.paginate(listing, reader.readPage, reader.awaitRoom); readErr != nil {
+			stop()
+		}
+	}()
+	var seen seenPods
+	for encoded := range queue.pods {
+		if listing.Err() != nil {
+			queue.release(encoded)
+			continue
+		}
+		origin := encoded.podOrigin
+		if pod, err := queue.decode(encoded); err != nil {
+			visitErr = fmt.Errorf("cannot decode a pod: %w", err)
+		} else if seen.add(pod, origin) {
+			visitErr = visit(pod, origin.following)
+		}
+		if visitErr != nil {
+			stop()
+		}
+		queue.done()
+	}
+	return cmp.Or(visitErr, readErr, context.Cause(ctx))
+}
+
+// A podReader fills the queue of one list. A page that breaks off, or that it
+// drops because the visitor is busy, is asked for again from its start.
+type podReader struct {
+	client *Client
+	query  Query
+	queue  *podQueue
+	// limit is the size of the next page.
+	limit  int
+	origin podOrigin
+	// backlog is how many pods may be unvisited when the next request is sent.
+	backlog int
+}
+
+func (r *podReader) readPage(ctx context.Context, token string) (next string, more bool, err error) {
+	var p page
+	var count, size int
+	var waited time.Duration
+	p.item = func(bytes int, from io.Reader) error {
+		if waited > maxReplyWait {
+			return errVisitorBusy
+		}
+		r.origin.isJSON, r.origin.following = p.isJSON, 0
+		// The server counts what is left only for a list without selectors, whose pages are full.
+		if later := p.meta.RemainingItemCount; later != nil {
+			r.origin.following = int(*later) + max(r.limit-count-1, 0)
+		}
+		wait, err := r.queue.add(ctx, bytes, from, r.origin)
+		if err == nil {
+			count, size, waited = count+1, size+bytes, waited+wait
+		}
+		return err
+	}
+	body, err := r.client.pageRequest("pods", r.query, token, r.limit).Stream(ctx)
+	if err == nil {
+		err = p.read(body)
+		_ = body.Close()
+	}
+	r.origin.reply++
+	if err != nil && count > 0 {
+		r.origin.unfinished++
+	}
+	if statusCode(err) == http.StatusGatewayTimeout || err != nil && ctx.Err() != nil && count == 0 {
+		// To fill one page the server reads on until enough pods match, which
+		// may take longer than a request is allowed.
+		r.query.FieldSelector, r.query.LabelSelector = "", ""
+	}
+	switch {
+	case errors.Is(err, errVisitorBusy):
+		// This is no fault of the server's, so it costs no attempt.
+		r.limit, r.backlog = max(min(count, r.limit/2), 1), 0
+		next, more, err = token, true, nil
+	case err == nil:
+		if waited < maxStall {
+			r.limit += min(r.limit, r.client.pageSize-r.limit)
+		}
+		next, more, r.backlog = p.meta.Continue, p.meta.Continue != "", count
+	}
+	r.fitLimit(count, size)
+	return next, more, err
+}
+
+// fitLimit asks for fewer pods once they prove large. That spares the server's
+// memory, and leaves less to read again if a page breaks off.
+func (r *podReader) fitLimit(count, size int) {
+	if size > count*ordinaryPodBytes {
+		average := size / count
+		fitting := max(readAheadBytes/average, r.client.pageSize/(average/ordinaryPodBytes), 1)
+		r.limit = min(r.limit, fitting)
+	}
+}
+
+// awaitRoom waits between two requests, where waiting costs the server nothing.
+func (r *podReader) awaitRoom(ctx context.Context) error {
+	return r.queue.await(ctx, nil, func(unvisited int) bool {
+		return unvisited == 0 || unvisited <= r.backlog && r.queue.memory.readAhead.Load() <= readAheadBytes/2
+	})
+}
+
+// seenPods finds the pods that come again after an unfinished reply. They are
+// known by name, not by position: the next reply may show other pods, on pages of
+// another size, and the API promises no order.
+type seenPods struct {
+	origin podOrigin
+	// latest has the pods of the current reply, and repeatable those of all
+	// that were unfinished.
+	latest     []podKey
+	repeatable map[podKey]struct{}
+}
+
+type podKey [16]byte
+
+// add reports whether the pod is new.
+func (s *seenPods) add(pod *corev1.Pod, origin podOrigin) bool {
+	if origin.unfinished != s.origin.unfinished {
+		if s.repeatable == nil {
+			s.repeatable = map[podKey]struct{}{}
+		}
+		for _, key := range s.latest {
+			s.repeatable[key] = struct{}{}
+		}
+	}
+	if origin.reply != s.origin.reply {
+		s.latest = s.latest[:0]
+	}
+	s.origin = origin
+	sum := sha256.Sum256([]byte(pod.Namespace + "/" + pod.Name))
+	key := podKey(sum[:])
+	s.latest = append(s.latest, key)
+	_, repeated := s.repeatable[key]
+	return !repeated
+}
