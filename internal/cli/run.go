@@ -106,9 +106,9 @@ func (s *session) push(ctx context.Context, r report.Report, scope config.Scope)
 	if s.settings.PushgatewayURL == nil || s.settings.PushgatewayJob == "" {
 		return nil
 	}
-	if s.settings.BadScope || !scope.IsSet() {
+	if s.settings.UnknownGroup || !scope.IsSet() {
 		// A guess could overwrite the metrics of another sweeper.
-		return errors.New("no metrics were pushed, because the namespace is not known")
+		return errors.New("no metrics were pushed, because the cluster, the namespace or the mode is not known")
 	}
 	namespace := "_all"
 	if len(scope.Namespaces) == 1 {

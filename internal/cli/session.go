@@ -26,12 +26,15 @@ type session struct {
 // newSession loads the settings and the rules. The session can report even if
 // there is an error.
 func newSession(command *cobra.Command, streams Streams, use usage) (*session, error) {
-	settings, err := config.Load(command.Flags())
+	settings, err := config.Load(command.Flags(), use == scheduled)
 	s := &session{
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
 		stdin: &standardInput{ctx: command.Context(), source: streams.In},
 	}
 	klog.SetSlogLogger(s.log)
+	for _, warning := range settings.Warnings {
+		s.log.Warn(warning)
+	}
 	if err == nil {
 		s.rules, err = s.loadRules(settings.Rules)
 	}

@@ -24,7 +24,7 @@ func load(t *testing.T, line string) (Settings, error) {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
-	return Load(flags)
+	return Load(flags, true)
 }
 
 func TestGoodSettings(t *testing.T) {
@@ -34,7 +34,7 @@ func TestGoodSettings(t *testing.T) {
 				s.Timeout == 10*time.Minute && !s.DryRun && !s.Scope.Many() && slices.Equal(s.Scope.Exclude, []string{"kube-*"})
 		},
 		"PODSWEEP_RATE= PODSWEEP_EXCLUDE_NAMESPACES=":       func(s Settings) bool { return s.Rate == 20 && len(s.Scope.Exclude) == 1 },
-		"NAMESPACE=other TIMEOUT=1s DRY_RUN=true":           func(s Settings) bool { return s.Scope.Namespaces == nil && s.Timeout > time.Second && !s.DryRun },
+		"NAMESPACE=other TIMEOUT=1s DRY_RUN=false":          func(s Settings) bool { return s.Scope.Namespaces == nil && s.Timeout > time.Second && !s.DryRun },
 		"PODSWEEP_RATE=bad --rate 0.5":                      func(s Settings) bool { return s.Rate == 0.5 },
 		"PODSWEEP_DRY_RUN=True --dry-run=false":             func(s Settings) bool { return !s.DryRun },
 		"PODSWEEP_RATE=Unlimited --max-deletes unlimited":   func(s Settings) bool { return math.IsInf(s.Rate, 1) && s.MaxDeletes == sweep.Unlimited },
@@ -53,14 +53,15 @@ func TestGoodSettings(t *testing.T) {
 	}
 }
 
-func TestOnlyAMistakeInTheNamespacesMakesTheScopeBad(t *testing.T) {
+func TestOnlySomeMistakesLeaveTheGroupUnknown(t *testing.T) {
 	for line, want := range map[string]bool{
 		"-n UPPER": true, "--all-namespaces=maybe": true, "--namespace-selector a=b=c": true, "-A -n a": true,
-		"--rate 0": false, "--exclude-namespaces !": false, "PODSWEEP_DRY_RUN=": false,
+		"--rate 0": false, "--exclude-namespaces !": false, "--max-deletes 1 --max-deletes 2": false,
+		"PODSWEEP_DRY_RUN=": true, "DRY_RUN=true": true, "--context=": true, "--kubeconfig=": true,
 	} {
 		t.Run(line, func(t *testing.T) {
-			if s, err := load(t, line); err == nil || s.BadScope != want {
-				t.Errorf("got BadScope %t, %v", s.BadScope, err)
+			if s, err := load(t, line); err == nil || s.UnknownGroup != want {
+				t.Errorf("got UnknownGroup %t, %v", s.UnknownGroup, err)
 			}
 		})
 	}
@@ -89,6 +90,51 @@ func TestBadSettings(t *testing.T) {
 		t.Run(line, func(t *testing.T) {
 			if _, err := load(t, line); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
+			}
+		})
+	}
+}
+
+func TestNoNarrowerValueIsDroppedSilently(t *testing.T) {
+	const hides, twice, bare = "would hide PODSWEEP_", "is given twice", "reads only PODSWEEP_DRY_RUN"
+	// An empty text means that the line is accepted.
+	for line, want := range map[string]string{
+		"--kubeconfig=": "is empty", "--context=": "is empty", "--context a --context=": "is empty", "--namespace-selector=": "is empty",
+
+		"PODSWEEP_EXCLUDE_NAMESPACES=prod --exclude-namespaces=": hides, "PODSWEEP_ABORT_ABOVE=5 --abort-above=": hides,
+		"PODSWEEP_MAX_DELETES=5 --max-deletes=": hides, "PODSWEEP_RATE=1 --rate=": hides, "PODSWEEP_TIMEOUT=1m --timeout=": hides,
+		"PODSWEEP_NAMESPACE_SELECTOR=a --namespace-selector=": hides, "PODSWEEP_CONCURRENCY=1 --concurrency=": hides,
+
+		"--namespace-selector a --namespace-selector b": twice, "--dry-run --dry-run=false": twice, "-A=false -A": twice,
+		"--abort-above 5 --abort-above off": twice, "--max-deletes 5 --max-deletes=": twice, "--rate 1 --rate 9 --rate 2": twice,
+		"--context a --context b": twice, "--kubeconfig a --kubeconfig b": twice,
+
+		"DRY_RUN=true": bare, "dry_run=1": bare, "DRYRUN=client": bare,
+
+		"DRY_RUN=true --dry-run=false": "", "DRY_RUN=true PODSWEEP_DRY_RUN=false": "", "DRY_RUN=": "", "--abort-above=": "",
+		"PODSWEEP_MAX_DELETES=unlimited --max-deletes=": "", "PODSWEEP_EXCLUDE_NAMESPACES=none --exclude-namespaces=": "",
+		"PODSWEEP_PUSHGATEWAY_URL=http://a --pushgateway-url=": "", "PODSWEEP_MAX_DELETES=5 --max-deletes 9": "",
+		"--max-deletes 9 --max-deletes 5": "", "--abort-above off --abort-above 5": "", "--dry-run=false --dry-run": "",
+		"--context a --context a": "", "-o json -o table": "", "-n a --namespace-selector=": "",
+	} {
+		t.Run(line, func(t *testing.T) {
+			if _, err := load(t, line); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		})
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for line, want := range map[string]string{
+		"PODSWEEP_RULES=": "PODSWEEP_RULES is empty", "PODSWEEP_ARCHIVE_DIR=": "without an archive", "--namespace=": "--namespace is empty",
+		"-n a,prod --exclude-namespaces pr*": "prod is swept", "MAX_DELETES=5": "reads only PODSWEEP_MAX_DELETES",
+		"PODSWEEP_RULES= -f a": "", "-n a NAMESPACE=b TIMEOUT=1s": "", "MAX_DELETES=5 PODSWEEP_MAX_DELETES=5": "",
+	} {
+		t.Run(line, func(t *testing.T) {
+			s, err := load(t, line)
+			if got := strings.Join(s.Warnings, "\n"); err != nil || (got == "") != (want == "") || !strings.Contains(got, want) {
+				t.Errorf("got %q, %v; want %q", got, err, want)
 			}
 		})
 	}

@@ -19,80 +19,101 @@ const prefix = "PODSWEEP_"
 
 func (s setting) flagName() string { return strings.ToLower(strings.ReplaceAll(s.name, "_", "-")) }
 
-// A flagValue holds a flag's text, to be parsed like the variable's.
-type flagValue struct {
-	setting
-	text  string
-	given bool
-}
-
-func (f *flagValue) String() string { return f.text }
-func (f *flagValue) Type() string   { return f.kind }
-
-func (f *flagValue) Set(text string) error {
-	switch {
-	case f.given && f.kind == "list":
-		text = f.text + "," + text
-	case f.given && f.refuseRepeat != "":
-		return errors.New("it can be given only once; " + f.refuseRepeat)
-	}
-	f.text, f.given = text, true
-	return nil
-}
-
-// AddFlags defines a flag for every setting.
-func AddFlags(flags *pflag.FlagSet) {
-	for _, s := range table(&variables{}, &Settings{}) {
-		flag := flags.VarPF(&flagValue{setting: s, text: s.defaultValue}, s.flagName(), s.shorthand, s.help)
-		if s.kind == "bool" {
-			flag.NoOptDefVal = "true"
-		}
-	}
-	flags.String("kubeconfig", "", "kubeconfig `file` (default $KUBECONFIG, ~/.kube/config, or the pod's ServiceAccount)")
-	flags.String("context", "", "`name` of the kubeconfig context")
-}
-
-// Load reads the variables and the flags that AddFlags defined. With an error
-// it still returns the settings that were good, so that the failure can be
-// logged, reported and pushed.
-func Load(flags *pflag.FlagSet) (Settings, error) {
+// Load reads the variables and the flags that AddFlags defined, for a command
+// that removes pods or one that does not. With an error it still returns the
+// settings that were good, so that the failure can be logged, reported and pushed.
+func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
 	var v variables
-	settings := Settings{Kubeconfig: flags.Lookup("kubeconfig").Value.String(), Context: flags.Lookup("context").Value.String()}
+	var settings Settings
 	all := table(&v, &settings)
 	errs := append(unknownVariables(all), envconfig.Process("podsweep", &v))
+	note := func(err error, selectsGroup bool) {
+		errs = append(errs, err)
+		settings.UnknownGroup = settings.UnknownGroup || err != nil && selectsGroup
+	}
 	for _, s := range all {
-		if err := s.load(flags); err != nil {
-			errs = append(errs, err)
-			settings.BadScope = settings.BadScope || s.selectsNamespaces
+		flag := flagOf(flags, s.flagName())
+		note(s.load(flag), s.selectsGroup)
+		if warning := s.warning(flag); warning != "" {
+			settings.Warnings = append(settings.Warnings, warning)
 		}
 	}
 	var err error
-	if settings.Scope, err = settings.Scope.resolveConflict(flags); err != nil {
-		errs, settings.BadScope = append(errs, err), true
+	settings.Scope, err = settings.Scope.resolveConflict(flags)
+	note(err, true)
+	settings.Warnings = append(settings.Warnings, settings.Scope.warnings(flags)...)
+	settings.Kubeconfig, err = clusterFlag(flags, "kubeconfig")
+	note(err, true)
+	settings.Context, err = clusterFlag(flags, "context")
+	note(err, true)
+	if removes && !flags.Changed("dry-run") && v.DryRun == "" {
+		note(bareDryRun(), true)
 	}
 	return settings, errors.Join(errs...)
 }
 
 // load treats an empty value as an unset one, except where that could widen a run.
-func (s setting) load(flags *pflag.FlagSet) error {
-	value, origin := strings.TrimSpace(*s.variable), prefix+s.name
+func (s setting) load(flag *flagValue) error {
+	variable := strings.TrimSpace(*s.variable)
+	value, origin := variable, prefix+s.name
 	_, given := os.LookupEnv(origin)
 	refuseEmpty := s.refuseEmpty != nil && s.refuseEmpty()
-	if flag := flags.Lookup(s.flagName()); flag.Changed {
-		typed := strings.TrimSpace(flag.Value.String())
+	if flag.given {
+		typed := strings.TrimSpace(flag.text)
 		if typed != "" || !s.emptyFlagUsesVariable {
-			value, origin, given = typed, "--"+flag.Name, true
+			value, origin, given = typed, "--"+s.flagName(), true
 		}
 		refuseEmpty = refuseEmpty || s.kind == "path"
 	}
 	if given && value == "" && refuseEmpty {
-		return fmt.Errorf("%s is empty; give it a value, or leave it out", origin)
+		return emptyError(origin)
 	}
-	if value = cmp.Or(value, s.defaultValue); value == "" {
-		return nil
+	if value == "" && s.dropsNarrower(variable, s.defaultValue) {
+		return fmt.Errorf("%s is empty, and would hide %s%s; give it a value, or leave it out", origin, prefix, s.name)
 	}
-	if err := s.parse(value); err != nil {
-		return fmt.Errorf("%s: %w", origin, err)
+	value = cmp.Or(value, s.defaultValue)
+	if value != "" {
+		if err := s.parse(value); err != nil {
+			return fmt.Errorf("%s: %w", origin, err)
+		}
+	}
+	for _, dropped := range flag.dropped {
+		if s.dropsNarrower(dropped, value) {
+			return repeatError(origin, dropped, flag.text)
+		}
+	}
+	return nil
+}
+
+func (s setting) dropsNarrower(dropped, used string) bool {
+	return s.widens != nil && dropped != "" && s.widens(dropped, used)
+}
+
+// warning is about a variable that has no effect, though someone has set it.
+func (s setting) warning(flag *flagValue) string {
+	if flag.given || strings.TrimSpace(*s.variable) != "" {
+		return ""
+	}
+	if s.warnIfBare && os.Getenv(s.name) != "" {
+		return s.name + " is ignored; podsweep reads only " + prefix + s.name
+	}
+	if _, set := os.LookupEnv(prefix + s.name); set && s.ifEmpty != "" {
+		return prefix + s.name + " is empty, so " + s.ifEmpty + "; give it a value, or leave it out"
+	}
+	return ""
+}
+
+// bareDryRun refuses a DRY_RUN without the prefix, since whoever set it expects
+// that nothing is removed.
+func bareDryRun() error {
+	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
+		name, value, _ := strings.Cut(entry, "=")
+		if value = strings.TrimSpace(value); value == "" || !slices.Contains([]string{"DRY_RUN", "DRY-RUN", "DRYRUN"}, strings.ToUpper(name)) {
+			continue
+		}
+		if dry, err := asBool(value); dry || err != nil {
+			return fmt.Errorf("%s is set, but podsweep reads only %sDRY_RUN; set that to true or false, or pass --dry-run", name, prefix)
+		}
 	}
 	return nil
 }

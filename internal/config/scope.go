@@ -2,6 +2,9 @@ package config
 
 import (
 	"errors"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -31,6 +34,10 @@ func (s Scope) WithDefault(namespace string) Scope {
 
 // resolveConflict lets -n win over a variable that asks for many namespaces.
 func (s Scope) resolveConflict(flags *pflag.FlagSet) (Scope, error) {
+	if !s.IsSet() && flags.Changed("namespace-selector") && strings.TrimSpace(flagOf(flags, "namespace-selector").text) == "" {
+		// The context's namespace would be swept, whatever its labels.
+		return s, emptyError("--namespace-selector")
+	}
 	if !s.Many() || len(s.Namespaces) == 0 && !flags.Changed("namespace") {
 		return s, nil
 	}
@@ -40,4 +47,19 @@ func (s Scope) resolveConflict(flags *pflag.FlagSet) (Scope, error) {
 		return s, nil
 	}
 	return s, errors.New("PODSWEEP_NAMESPACE cannot be combined with PODSWEEP_ALL_NAMESPACES or PODSWEEP_NAMESPACE_SELECTOR; choose the namespaces in only one way, and check both the variables and the flags")
+}
+
+func (s Scope) warnings(flags *pflag.FlagSet) (warnings []string) {
+	if !s.IsSet() && flags.Changed("namespace") && strings.TrimSpace(flagOf(flags, "namespace").text) == "" {
+		warnings = append(warnings, "--namespace is empty, so it names no namespace and the default applies; give it a value, or leave it out")
+	}
+	for _, namespace := range s.Namespaces {
+		if slices.ContainsFunc(s.Exclude, func(glob string) bool {
+			matches, _ := path.Match(glob, namespace)
+			return matches
+		}) {
+			warnings = append(warnings, "the namespace "+namespace+" is swept because it is named, although PODSWEEP_EXCLUDE_NAMESPACES matches it")
+		}
+	}
+	return warnings
 }

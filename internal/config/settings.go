@@ -5,6 +5,7 @@ package config
 import (
 	"log/slog"
 	"net/url"
+	"strconv"
 	"time"
 
 	"podsweep/internal/duration"
@@ -20,8 +21,9 @@ type Settings struct {
 	Presets []string
 
 	Scope Scope
-	// BadScope is set if a mistake makes it unclear which namespaces are meant.
-	BadScope bool
+	// UnknownGroup is set if a mistake makes it unclear which cluster, namespaces
+	// or mode are meant, and so which metrics a push would replace.
+	UnknownGroup bool
 
 	DryRun                bool
 	Rate                  float64
@@ -40,6 +42,9 @@ type Settings struct {
 	LogFormat string
 
 	Kubeconfig, Context string
+
+	// Warnings name what is accepted, but may not be meant.
+	Warnings []string
 }
 
 // variables holds the PODSWEEP_ variables as text, so that a flag can replace
@@ -79,15 +84,23 @@ type setting struct {
 	parse        func(string) error
 	help         string
 
-	// selectsNamespaces means that a bad value sets Settings.BadScope.
-	selectsNamespaces bool
+	// selectsGroup means that a bad value sets Settings.UnknownGroup.
+	selectsGroup bool
+	// widens, if set, says whether a run could go further with one value than
+	// with another. A repeated or an empty flag must not drop the narrower one.
+	widens func(dropped, used string) bool
+	// ifEmpty, if set, is what a warning says happens with an empty value.
+	ifEmpty string
+	// warnIfBare asks for a warning if the variable is set without its prefix.
+	// Other programs use names such as NAMESPACE and TIMEOUT, so those get none.
+	warnIfBare bool
 	// refuseEmpty, if set, says whether an empty value is an error instead of
 	// the default. It can read the settings of the rows above.
 	refuseEmpty func() bool
 	// emptyFlagUsesVariable keeps an empty flag from hiding the variable.
 	emptyFlagUsesVariable bool
 	// refuseRepeat, if set, is the fix to suggest when the flag is given twice.
-	// Without it the last value wins.
+	// Without it the last value wins, unless it widens the run.
 	refuseRepeat string
 }
 
@@ -98,6 +111,7 @@ func table(v *variables, s *Settings) []setting {
 			help: "rules file, directory of rules files, or - for standard input (default " + DefaultRules + ")",
 			// Dropping the first file would drop its keep rules.
 			refuseRepeat: "put several files in a directory",
+			ifEmpty:      DefaultRules + " is read if it exists",
 		},
 		{
 			name: "PRESETS", kind: "list", variable: &v.Presets, parse: into(&s.Presets, asPresets),
@@ -105,45 +119,53 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "NAMESPACE", shorthand: "n", kind: "list", variable: &v.Namespace, parse: into(&s.Scope.Namespaces, asNamespaces),
-			help:              "namespaces to sweep (default the context's, or the pod's own)",
-			selectsNamespaces: true, emptyFlagUsesVariable: true,
+			help:         "namespaces to sweep (default the context's, or the pod's own)",
+			selectsGroup: true, emptyFlagUsesVariable: true,
 		},
 		{
 			name: "ALL_NAMESPACES", shorthand: "A", kind: "bool", defaultValue: "false", variable: &v.AllNamespaces, parse: into(&s.Scope.All, asBool),
-			help:              "sweep every namespace that is not excluded",
-			selectsNamespaces: true,
+			help:         "sweep every namespace that is not excluded",
+			selectsGroup: true,
+			widens:       becomes(true),
 		},
 		{
 			name: "NAMESPACE_SELECTOR", kind: "selector", variable: &v.NamespaceSelector, parse: into(&s.Scope.Selector, asSelector),
 			help: "sweep the namespaces that have these labels and are not excluded",
 			// A template that renders no selector must not sweep every namespace.
-			selectsNamespaces: true, refuseEmpty: func() bool { return s.Scope.All },
+			selectsGroup: true, refuseEmpty: func() bool { return s.Scope.All },
+			widens: differs, warnIfBare: true,
 		},
 		{
 			name: "EXCLUDE_NAMESPACES", kind: "list", defaultValue: "kube-*", variable: &v.ExcludeNamespaces, parse: into(&s.Scope.Exclude, asGlobs),
-			help: "globs of namespaces that --all-namespaces and --namespace-selector skip, or none",
+			help:   "globs of namespaces that --all-namespaces and --namespace-selector skip, or none",
+			widens: excludesLess, warnIfBare: true,
 		},
 		{
 			name: "DRY_RUN", kind: "bool", defaultValue: "false", variable: &v.DryRun, parse: into(&s.DryRun, asBool),
 			help: "remove nothing, but still log and push metrics",
 			// A template that renders no value must not turn a dry run into a real one.
-			refuseEmpty: func() bool { return true },
+			refuseEmpty:  func() bool { return true },
+			selectsGroup: true, widens: becomes(false),
 		},
 		{
 			name: "RATE", kind: "number", defaultValue: "20", variable: &v.Rate, parse: into(&s.Rate, asRate),
-			help: "removal requests per second, or unlimited",
+			help:   "removal requests per second, or unlimited",
+			widens: rises(asRate),
 		},
 		{
 			name: "MAX_DELETES", kind: "count", defaultValue: "1000", variable: &v.MaxDeletes, parse: into(&s.MaxDeletes, asCap),
-			help: "maximum number of pods to remove in one run, or unlimited",
+			help:   "maximum number of pods to remove in one run, or unlimited",
+			widens: rises(asCap), warnIfBare: true,
 		},
 		{
 			name: "ABORT_ABOVE", kind: "count", defaultValue: "off", variable: &v.AbortAbove, parse: into(&s.AbortAbove, asThreshold),
-			help: "if there are more pods to remove than this, remove none and fail",
+			help:   "if there are more pods to remove than this, remove none and fail",
+			widens: rises(asThresholdLimit), warnIfBare: true,
 		},
 		{
 			name: "CONCURRENCY", kind: "count", defaultValue: "32", variable: &v.Concurrency, parse: into(&s.Concurrency, asCount(1000)),
-			help: "maximum number of requests at the same time",
+			help:   "maximum number of requests at the same time",
+			widens: rises(strconv.Atoi),
 		},
 		{
 			name: "PAGE_SIZE", kind: "count", defaultValue: "500", variable: &v.PageSize, parse: into(&s.PageSize, asCount(100_000)),
@@ -151,7 +173,8 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "TIMEOUT", kind: "duration", defaultValue: "10m", variable: &v.Timeout, parse: into(&s.Timeout, asTimeout),
-			help: "time limit of the sweep; the report and the push get 20s more",
+			help:   "time limit of the sweep; the report and the push get 20s more",
+			widens: rises(asTimeout),
 		},
 		{
 			name: "JITTER", kind: "duration", defaultValue: "0s", variable: &v.Jitter, parse: into(&s.Jitter, duration.Parse),
@@ -167,7 +190,8 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "ARCHIVE_DIR", kind: "path", variable: &v.ArchiveDir, parse: into(&s.ArchiveDir, asText),
-			help: "directory for each pod's manifest and logs, saved before its removal",
+			help:    "directory for each pod's manifest and logs, saved before its removal",
+			ifEmpty: "pods are removed without an archive", warnIfBare: true,
 		},
 		{
 			name: "EVENTS", kind: "bool", defaultValue: "false", variable: &v.Events, parse: into(&s.Events, asBool),
