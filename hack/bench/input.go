@@ -7,6 +7,7 @@ import (
 
 // input measures an idle run, and the refusal of input past each limit.
 func (b *bench) input() error {
+	const plan = "plan --presets awx --from input"
 	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := range 20 {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
@@ -21,8 +22,17 @@ func (b *bench) input() error {
 		{"1 MiB of tiny values", "check -f input", "rules: [" + strings.Repeat("a,", 500_000) + "]", 2},
 		{"the most values that are parsed", "check -f input", "rules: {" + strings.Repeat("a,", 99_000) + "}", 2},
 		{"runaway aliases", "check -f input", aliases, 2},
-		{"a JSON pod of 200 MiB", "plan --presets awx --from input", `{"items": [{"kind": "` + strings.Repeat("x", 200<<20), 2},
-		{"a YAML pod of 200 MiB", "plan --presets awx --from input", "spec:\n" + strings.Repeat("- x\n", 50<<20), 2},
+		{"a JSON pod of 200 MiB", plan, `{"items": [{"kind": "` + strings.Repeat("x", 200<<20), 2},
+		{"a YAML pod of 200 MiB", plan, "spec:\n" + strings.Repeat("- x\n", 50<<20), 2},
+		{"a YAML dump of 1 MB with 900 aliases", plan, "a: &a " + strings.Repeat("x", 1_000_000) + "\nb: [" + strings.Repeat("*a,", 900) + "]", 2},
+		{"a dump with runaway aliases", plan, aliases, 2},
+		{"a JSON pod with 2.6 million containers", plan, `{"spec": {"containers": [` + strings.Repeat("{},", 2_600_000) + "{}]}}", 2},
+		{"a YAML pod with 2.6 million containers", plan, "spec: {containers: [" + strings.Repeat("{},", 2_600_000) + "]}", 2},
+		{"the most YAML containers that are parsed", plan, "spec: {containers: [" + strings.Repeat("{},", 249_000) + "]}", 2},
+		{"a dump nested 4 million deep", plan, "a: " + strings.Repeat("[", 4<<20), 2},
+		{"20 MiB of empty documents", plan, strings.Repeat("---\n", 5<<20), 2},
+		{"20 MiB of blank lines", plan, strings.Repeat("\n", 20<<20), 2},
+		{"/dev/zero as a dump", "plan --presets awx --from /dev/zero", "", 2},
 	} {
 		if err := b.write("input", c.content); err != nil {
 			return err

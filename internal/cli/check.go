@@ -40,16 +40,21 @@ also hold the owners and nodes of its pods.`,
 			var result report.Check
 			if err == nil {
 				result.Rules = s.rules.Names()
-				result.Fixtures, err = s.checkFixtures(command.Context(), fixtures, flags)
+				ctx, cancel := s.withTimeout(command.Context())
+				defer cancel()
+				result.Fixtures, err = readUntilDone(ctx, func() ([]report.Fixture, error) { return s.checkFixtures(ctx, fixtures, flags) })
 			}
 			if result.Err = err; err == nil || s.format == "json" {
 				if err := s.print(result); err != nil {
 					return err
 				}
 			}
-			if err != nil {
+			switch {
+			case isUnfinished(err):
+				return s.fail(exitFailed, err)
+			case err != nil:
 				return s.fail(exitUsage, err)
-			} else if result.Failures() > 0 {
+			case result.Failures() > 0:
 				return exitFailed
 			}
 			return nil

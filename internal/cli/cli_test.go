@@ -93,3 +93,15 @@ func TestASignalEndsTheWaitForStandardInput(t *testing.T) {
 		t.Errorf("got status %d, %q", status, stderr)
 	}
 }
+
+func TestTheTimeOutEndsTheWaitForADump(t *testing.T) {
+	isolate(t)
+	for _, line := range []string{"plan --from -", "explain a --from -", "check -"} {
+		silent, writer := io.Pipe()
+		status, _, stderr := execute(t.Context(), line+" -f rules.yaml --timeout 20ms", silent, terminal.Screen{})
+		if status != 1 || !strings.Contains(stderr, "PODSWEEP_TIMEOUT") {
+			t.Errorf("%s: got status %d, %q", line, status, stderr)
+		}
+		_ = writer.Close()
+	}
+}

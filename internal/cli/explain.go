@@ -47,7 +47,9 @@ func explainCommand(streams Streams) *cobra.Command {
 			ctx, cancel := s.withTimeout(command.Context())
 			defer cancel()
 			s.progress.Start("Scanning")
-			explanation, err := sweep.Explain(ctx, source, s.rules, name, opts)
+			explanation, err := scanSource(ctx, flags, func() (*sweep.Explanation, error) {
+				return sweep.Explain(ctx, source, s.rules, name, opts)
+			})
 			if isBadDump(err) {
 				return s.fail(exitUsage, err)
 			} else if err != nil {

@@ -55,7 +55,7 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error)
 	var old *rules.Set
 	source, opts, err := f.open(s, s.settings.Scope)
 	if err == nil && f.against != "" {
-		old, err = s.loadRules(string(f.against))
+		old, err = s.loadRules(ctx, string(f.against))
 	}
 	if err != nil {
 		return nil, err
@@ -63,8 +63,14 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error)
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
 	s.progress.Start("Scanning")
-	if old != nil {
-		return sweep.Compare(ctx, source, s.rules, old, opts), nil
+	result, err := scanSource(ctx, f.sourceFlags, func() (*sweep.Result, error) {
+		if old != nil {
+			return sweep.Compare(ctx, source, s.rules, old, opts), nil
+		}
+		return sweep.Plan(ctx, source, s.rules, opts), nil
+	})
+	if err != nil {
+		result = &sweep.Result{Err: err, Rules: s.rules.Names()}
 	}
-	return sweep.Plan(ctx, source, s.rules, opts), nil
+	return result, nil
 }

@@ -29,23 +29,23 @@ func newSession(command *cobra.Command, streams Streams, use usage) (*session, e
 	settings, err := config.Load(command.Flags(), use == scheduled)
 	s := &session{
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
-		stdin: &standardInput{ctx: command.Context(), source: streams.In},
+		stdin: &standardInput{Reader: streams.In},
 	}
 	klog.SetSlogLogger(s.log)
 	for _, warning := range settings.Warnings {
 		s.log.Warn(warning)
 	}
 	if err == nil {
-		s.rules, err = s.loadRules(settings.Rules)
+		s.rules, err = s.loadRules(command.Context(), settings.Rules)
 	}
 	return s, err
 }
 
-func (s *session) loadRules(path string) (*rules.Set, error) {
+func (s *session) loadRules(ctx context.Context, path string) (*rules.Set, error) {
 	if err := s.stdin.reserve(path); err != nil {
 		return nil, err
 	}
-	set, err := s.settings.LoadRules(path, s.stdin, s.log)
+	set, err := readUntilDone(ctx, func() (*rules.Set, error) { return s.settings.LoadRules(path, s.stdin, s.log) })
 	if err == nil {
 		for _, warning := range set.Warnings() {
 			s.log.Warn(warning)

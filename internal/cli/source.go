@@ -57,6 +57,15 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 	return dumpSource(s.warnOfMissingFields(s.readDump(string(f.from), lookups.Add, nil)), lookups), opts, nil
 }
 
+// scanSource ends the scan of a dump with ctx. That of a cluster ends by itself,
+// and has a partial result to report.
+func scanSource[T any](ctx context.Context, f sourceFlags, scan func() (T, error)) (T, error) {
+	if f.from == "" {
+		return scan()
+	}
+	return readUntilDone(ctx, scan)
+}
+
 func (f *dumpFlags) newLookups() *dump.Lookups {
 	return &dump.Lookups{AbsentIsGone: f.absentIsGone, Now: cmp.Or(f.at.Time, time.Now())}
 }

@@ -22,17 +22,11 @@ import (
 	"podsweep/internal/text"
 )
 
-// maxObjectBytes is well above the 1.5 MiB that etcd stores of one object.
-const maxObjectBytes = 8 << 20
-
 const readBytes = 64 << 10
 
 const hint = `use the output of "kubectl get pods -o json" or "-o yaml"`
 
-var (
-	errTooLarge = errors.New("one object is larger than the limit of 8 MiB; " + hint)
-	errStop     = errors.New("the caller stopped reading")
-)
+var errStop = errors.New("the caller stopped reading")
 
 // An Error is a mistake in the input.
 type Error struct {
@@ -61,12 +55,16 @@ type Reader struct {
 	// others counts the objects that are not pods.
 	others int
 	seed   maphash.Seed
-	seen   map[uint64]struct{}
+	// seen and seenOthers hold a hash for each pod, and for each other object.
+	seen, seenOthers map[uint64]struct{}
+	idle             int
+	// text is the input as UTF-8.
+	text gapReader
 }
 
 // NewReader returns a Reader that uses name for the input in its errors.
 func NewReader(name string, input io.Reader) *Reader {
-	return &Reader{name: name, input: input, line: 1, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}}
+	return &Reader{name: name, input: input, line: 1, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, seenOthers: map[uint64]struct{}{}}
 }
 
 // Pods yields each pod, and last an *Error if the input is not a complete dump.
@@ -96,7 +94,8 @@ func (r *Reader) read() error {
 	if err != nil {
 		return err
 	}
-	input := bufio.NewReaderSize(fullReader{decoded}, readBytes)
+	r.text.Reader = fullReader{decoded}
+	input := bufio.NewReaderSize(&r.text, readBytes)
 	head, err := input.Peek(input.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -123,7 +122,10 @@ func (r *Reader) read() error {
 // object decodes one object, and yields it if it is a pod.
 func (r *Reader) object(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
-		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data), 40), hint)
+		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data[:min(len(data), 50)]), 40), hint)
+	}
+	if err := checkJSONValues(data); err != nil {
+		return err
 	}
 	pod := &corev1.Pod{}
 	err := json.Unmarshal(data, pod)
@@ -137,15 +139,12 @@ func (r *Reader) object(data []byte) error {
 		pod.Kind, pod.Name = named.Kind, named.Metadata.Name
 	}
 	if !isPod(pod.Kind) {
-		if r.others++; r.OnObject != nil {
-			r.OnObject(otherObject(data))
-		}
-		return nil
+		return r.other(otherObject(data))
 	}
 	var mismatch *json.UnmarshalTypeError
 	switch {
 	case errors.As(err, &mismatch):
-		return fmt.Errorf("pod %s: %s cannot be a %s; text such as True or 42 needs quotes, and numbers need none", text.Quote(pod.Name), mismatch.Field, mismatch.Value)
+		return fmt.Errorf("pod %s: %s cannot be a %s; text such as True or 42 needs quotes, and numbers need none", text.Quote(pod.Name), mismatch.Field, text.Clip(mismatch.Value, 80))
 	case err != nil:
 		return fmt.Errorf("pod %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", text.Quote(pod.Name), text.Clip(err.Error(), 200))
 	case pod.Name == "":
@@ -161,13 +160,30 @@ func (r *Reader) object(data []byte) error {
 	if _, repeated := r.seen[key]; repeated {
 		return fmt.Errorf("pod %s of namespace %s appears twice; remove one, or rename it", text.Quote(pod.Name), text.Quote(pod.Namespace))
 	}
-	r.seen[key] = struct{}{}
+	r.seen[key], r.text.gap = struct{}{}, 0
 	if r.OnUnknownField != nil {
 		r.checkFields(pod.Name, data)
 	}
 	if !r.yield(pod, nil) {
 		return errStop
 	}
+	return nil
+}
+
+func (r *Reader) other(o Object) error {
+	if r.others++; r.OnObject != nil {
+		r.OnObject(o)
+	}
+	key := maphash.Comparable(r.seed, [...]string{o.APIVersion, o.Kind, o.Namespace, o.Name})
+	_, repeated := r.seenOthers[key]
+	// Real objects may be in a dump twice, so their size is not held against them.
+	if o.Name != "" {
+		r.text.gap = 0
+	}
+	if repeated || o.Name == "" {
+		return r.countIdle()
+	}
+	r.seenOthers[key] = struct{}{}
 	return nil
 }
 

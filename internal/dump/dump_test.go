@@ -145,7 +145,7 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestOneObjectHasALimit(t *testing.T) {
-	for start, rest := range map[string]endless{`{"items": [{"a": "`: "x", `{"a": `: " ", "[": " ", "a: ": "x", "a:\n": "- x\n"} {
+	for start, rest := range map[string]endless{`{"items": [{"a": "`: "x", `{"a": `: " ", "[": " ", "a: ": "x", "a:\n": "# comment\n"} {
 		if _, err := read(io.MultiReader(strings.NewReader(start), rest)); !errors.Is(err, errTooLarge) {
 			t.Errorf("%q: got %v", start, err)
 		}

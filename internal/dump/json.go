@@ -153,7 +153,7 @@ func (s *jsonStream) readList() error {
 		return s.invalid(err)
 	case token == nil:
 		s.reader.lists++
-		return nil
+		return s.reader.countIdle()
 	case token != json.Delim('['):
 		s.locate(nil)
 		return errors.New("items is not a list; " + hint)
@@ -176,6 +176,9 @@ func (s *jsonStream) readItems() error {
 	}
 	if _, err := s.decoder.Token(); err != nil {
 		return s.invalid(err)
+	}
+	if item == nil {
+		return s.reader.countIdle()
 	}
 	return nil
 }

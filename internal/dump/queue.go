@@ -9,7 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const podsPerBlock = 256
+// A block ends at either limit.
+const (
+	podsPerBlock  = 256
+	bytesPerBlock = 1 << 20
+)
 
 // A queue holds pods in memory, compressed: there may be no disk to write to,
 // and the pods of a cluster are much alike.
@@ -17,11 +21,13 @@ type queue struct {
 	// blocks are compressed PodLists in protobuf. The pods in open come after them.
 	blocks     [][]byte
 	open       corev1.PodList
+	openBytes  int
 	compressor *flate.Writer
 }
 
 func (q *queue) add(pod *corev1.Pod) error {
-	if q.open.Items = append(q.open.Items, *pod); len(q.open.Items) < podsPerBlock {
+	q.open.Items, q.openBytes = append(q.open.Items, *pod), q.openBytes+pod.Size()
+	if len(q.open.Items) < podsPerBlock && q.openBytes < bytesPerBlock {
 		return nil
 	}
 	data, err := q.open.Marshal()
@@ -35,7 +41,8 @@ func (q *queue) add(pod *corev1.Pod) error {
 	q.compressor.Reset(&block)
 	_, err = q.compressor.Write(data)
 	err = errors.Join(err, q.compressor.Close())
-	q.blocks, q.open.Items = append(q.blocks, bytes.Clone(block.Bytes())), q.open.Items[:0]
+	clear(q.open.Items)
+	q.blocks, q.open.Items, q.openBytes = append(q.blocks, bytes.Clone(block.Bytes())), q.open.Items[:0], 0
 	return err
 }
 

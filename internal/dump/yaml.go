@@ -20,7 +20,7 @@ const batchBytes = 256 << 10
 
 var (
 	documentMarker = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
-	itemsKey       = regexp.MustCompile(`^items:\s*$`)
+	itemsKey       = regexp.MustCompile(`^items:(\s+#.*|\s*)$`)
 	lineInError    = regexp.MustCompile(`(?s)line (\d+): (.*)`)
 )
 
@@ -34,7 +34,9 @@ type yamlSplitter struct {
 	// start is the line of the input that the batch's first line stands for.
 	start int
 	// dash is what starts an item: nil outside items, empty before the first.
-	dash []byte
+	dash    []byte
+	counter yamlCounter
+	aliases aliasBudget
 }
 
 func (r *Reader) readYAML(input io.Reader) error {
@@ -42,7 +44,8 @@ func (r *Reader) readYAML(input io.Reader) error {
 	lines := bufio.NewScanner(input)
 	lines.Buffer(nil, maxObjectBytes)
 	lines.Split(scanAnyLine)
-	for number := 1; lines.Scan(); number++ {
+	// After an error, Scan still returns the part of a line that it has.
+	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
 		if err := s.add(lines.Bytes(), number); err != nil {
 			return err
 		}
@@ -95,6 +98,10 @@ func (s *yamlSplitter) add(line []byte, number int) error {
 		s.reader.line = s.start
 		return errTooLarge
 	}
+	if s.counter.addLine(line); s.counter.values > maxValues {
+		s.reader.line = s.start
+		return errTooManyValues
+	}
 	s.batch.Write(line)
 	return s.batch.WriteByte('\n')
 }
@@ -102,8 +109,10 @@ func (s *yamlSplitter) add(line []byte, number int) error {
 // flush reads the batch, and starts the next at the given line.
 func (s *yamlSplitter) flush(next int) error {
 	s.reader.line = s.start
-	data, err := yaml.YAMLToJSONStrict(s.batch.Bytes())
-	if err != nil {
+	data, err := s.toJSON()
+	if errors.Is(err, errAliases) || errors.Is(err, errTooLarge) {
+		return err
+	} else if err != nil {
 		cause := err.Error()
 		if found := lineInError.FindStringSubmatch(cause); found != nil {
 			offset, _ := strconv.Atoi(found[1])
@@ -112,9 +121,21 @@ func (s *yamlSplitter) flush(next int) error {
 		return fmt.Errorf("invalid YAML: %s; %s, with --- between documents", text.Clip(cause, 200), hint)
 	}
 	s.batch.Reset()
-	s.start = next
+	s.start, s.counter = next, yamlCounter{}
 	if string(data) == "null" {
-		return nil
+		return s.reader.countIdle()
 	}
 	return newJSONStream(s.reader, bytes.NewReader(data)).readValues()
+}
+
+func (s *yamlSplitter) toJSON() ([]byte, error) {
+	if jsonLength(s.batch.Bytes()) > maxObjectBytes {
+		return nil, errTooLarge
+	}
+	if s.counter.hasAliases {
+		if err := s.aliases.spend(s.batch.Bytes()); err != nil {
+			return nil, err
+		}
+	}
+	return yaml.YAMLToJSONStrict(s.batch.Bytes())
 }
