@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -62,7 +63,11 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 		}
 	}
 	var names []string
-	for _, namespace := range s.NamespacesLeftOut {
+	for i, namespace := range s.NamespacesLeftOut {
+		if i == maxLeftOutShown {
+			names = append(names, fmt.Sprintf("and %d more", len(s.NamespacesLeftOut)-i))
+			break
+		}
 		names = append(names, namespace.Namespace)
 	}
 	if names != nil {

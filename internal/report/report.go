@@ -31,6 +31,9 @@ type summary struct {
 	NamespacesLeftOut []leftOut             `json:"namespacesLeftOut"`
 }
 
+// maxLeftOutShown is how many namespaces the table and the log name as left out.
+const maxLeftOutShown = 20
+
 type leftOut struct {
 	Namespace string `json:"namespace"`
 	Reason    string `json:"reason"`

@@ -121,7 +121,11 @@ func (r Report) writeSummary(p printer) {
 		p.columns(slices.Values(rows))
 		p.line("")
 	}
-	for _, namespace := range summary.NamespacesLeftOut {
+	for i, namespace := range summary.NamespacesLeftOut {
+		if i == maxLeftOutShown {
+			p.paragraph(terminal.Yellow, fmt.Sprintf("Left out %d more; -o json names each.", len(summary.NamespacesLeftOut)-i))
+			break
+		}
 		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
 	}
 	p.paragraph(terminal.Bold, r.headline(summary))
