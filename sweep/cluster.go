@@ -71,8 +71,10 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
 func (c *Cluster) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
-	return newResolver(c.client, set, c.concurrency, log)
+	return newResolver(c.client, set, log)
 }
+
+func (c *Cluster) maxRequests() int { return c.concurrency }
 
 func (c *Cluster) newTarget() *target {
 	return &target{
@@ -85,7 +87,7 @@ func (c *Cluster) newTarget() *target {
 type listError struct {
 	namespace string
 	err       error
-	// instead has the namespaces to try in turn, if a list of all was forbidden.
+	// instead has the namespaces to try one by one, if a list of all was forbidden.
 	instead []string
 }
 

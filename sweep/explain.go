@@ -51,6 +51,7 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 		}
 	}
 	s.run(ctx, lists)
+	slices.SortFunc(found, func(a, b *Explanation) int { return strings.Compare(a.Namespace, b.Namespace) })
 
 	// A namesake outside the sweep is of interest only if there is none inside.
 	swept := slices.DeleteFunc(slices.Clone(found), func(e *Explanation) bool { return s.whyNotSwept(e.Namespace) != "" })
@@ -86,8 +87,9 @@ type explainer struct {
 	namespaces []string
 	ranks      bool
 
-	named []*corev1.Pod
-	found *[]*Explanation
+	named     []*corev1.Pod
+	explained []*Explanation
+	found     *[]*Explanation
 }
 
 func (e *explainer) add(ctx context.Context, pod *corev1.Pod) error {
@@ -111,7 +113,9 @@ func (e *explainer) finish(ctx context.Context) error {
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return err
 		}
-		*e.found = append(*e.found, &Explanation{steps, pod.Namespace, pod.Name, plannedOutcome(steps.Decision), e.now})
+		e.explained = append(e.explained, &Explanation{steps, pod.Namespace, pod.Name, plannedOutcome(steps.Decision), e.now})
 	}
 	return nil
 }
+
+func (e *explainer) commit() { *e.found = append(*e.found, e.explained...) }

@@ -56,6 +56,8 @@ func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.P
 
 func (offline) now() time.Time { return time.Now() }
 
+func (offline) maxRequests() int { return 1 }
+
 func (offline) newTarget() *target { return nil }
 
 func (o offline) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {

@@ -17,6 +17,9 @@ import (
 
 // Plan scans the pods and decides about each. It changes nothing. If a
 // namespace cannot be listed to its end, none of its pods are in the plan.
+//
+// If ctx has a deadline, the scan leaves a part of the time for Apply, unless
+// AbortAbove is set. Pods whose look-ups do not fit are undecided.
 func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Result {
 	result := judge(ctx, source, opts, set)[0]
 	if ctx.Err() != nil && result.Err != nil {
@@ -36,8 +39,10 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 // judge scans once, and returns a result for each set of rules.
 func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
 	matched := make([]matches, len(sets))
+	shares := shareTime(ctx, opts)
 	s, err := newScan(ctx, source, opts)
 	if err == nil {
+		s.shares = shares
 		s.warnOfUnusedRules(sets[0])
 		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
 		// What an owner's status means depends on the set, so each has its own answers.
@@ -49,7 +54,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		s.newConsumer = func(now time.Time) consumer {
 			var all consumers
 			for i, set := range sets {
-				all = append(all, &planner{evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), plan: &matched[i]})
+				all = append(all, &planner{evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), unknownControllers: map[string]string{}, plan: &matched[i]})
 			}
 			return all
 		}
@@ -79,6 +84,8 @@ type matches struct {
 type planner struct {
 	evaluator *rules.Evaluator
 	matched   []*Pod
+	// unknownControllers is as in matches.
+	unknownControllers map[string]string
 	// plan receives the records once the list is complete.
 	plan *matches
 }
@@ -88,7 +95,7 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
 	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
 		if v.UnknownController != "" {
-			p.plan.unknownControllers[v.UnknownController] = v.Rule
+			p.unknownControllers[v.UnknownController] = v.Rule
 		}
 		if v.Decision != rules.Ignore {
 			p.matched = append(p.matched, &Pod{
@@ -99,12 +106,14 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	})
 }
 
-func (p *planner) finish(ctx context.Context) error {
-	err := p.evaluator.Finish(ctx)
-	if err == nil {
-		p.plan.pods = append(p.plan.pods, p.matched...)
+func (p *planner) finish(ctx context.Context) error { return p.evaluator.Finish(ctx) }
+
+func (p *planner) commit() {
+	p.plan.pods = append(p.plan.pods, p.matched...)
+	for kind, rule := range p.unknownControllers {
+		// The same rule is named in whatever order the lists end.
+		p.plan.unknownControllers[kind] = max(p.plan.unknownControllers[kind], rule)
 	}
-	return err
 }
 
 // abortAbove fails a plan that would remove more pods than the threshold.

@@ -6,21 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/kube"
 	"podsweep/rules"
 )
-
-// maxLookupFailures is how many look-ups of one resource in one namespace may
-// fail in a row before the rest are not tried.
-const maxLookupFailures = 32
 
 var (
 	present = &rules.Answer{Present: true}
@@ -33,19 +29,20 @@ type objectReader interface {
 	GetNode(ctx context.Context, name string) (*corev1.Node, error)
 }
 
-// A resolver looks owners and nodes up in a cluster. It keeps the answers, never
-// the objects.
+// A resolver looks owners and nodes up in a cluster, for all the lists of a scan
+// at once. It keeps the answers, never the objects.
 type resolver struct {
-	cluster     objectReader
-	set         *rules.Set
-	concurrency int
-	log         *slog.Logger
-	groups      map[string]*discovered
+	cluster objectReader
+	set     *rules.Set
+	log     *slog.Logger
+	health  *lookupHealth
 
-	mu       sync.Mutex
-	answers  answerCache
-	failures map[collection]failureStreak
-	warned   map[string]bool
+	mu      sync.Mutex
+	groups  map[string]*discovered
+	answers answerCache
+	// asking has a channel for each request under way, which closes at its end.
+	asking map[digest]chan struct{}
+	warned map[string]bool
 }
 
 type discovered struct {
@@ -59,19 +56,15 @@ type collection struct {
 	namespace string
 }
 
-type failureStreak struct {
-	count int
-	last  *rules.Answer
-}
-
-func newResolver(cluster objectReader, set *rules.Set, concurrency int, log *slog.Logger) *resolver {
+func newResolver(cluster objectReader, set *rules.Set, log *slog.Logger) *resolver {
 	return &resolver{
-		cluster: cluster, set: set, concurrency: concurrency, log: log, groups: map[string]*discovered{},
-		failures: map[collection]failureStreak{}, warned: map[string]bool{},
+		cluster: cluster, set: set, log: log, health: newLookupHealth(),
+		groups: map[string]*discovered{}, asking: map[digest]chan struct{}{}, warned: map[string]bool{},
 	}
 }
 
 // locate returns where to ask, or else the problem that prevents asking.
+// The caller holds mu, and the group has been discovered.
 func (r *resolver) locate(l rules.Lookup) (where collection, problem string) {
 	if !kube.IsValidName(l.Name) {
 		return collection{}, "its name is malformed"
@@ -102,6 +95,8 @@ func digestOf(where collection, l rules.Lookup) digest {
 }
 
 func (r *resolver) Find(l rules.Lookup) (rules.Answer, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if !l.Node && r.groups[l.APIVersion] == nil {
 		return rules.Answer{}, false
 	}
@@ -112,40 +107,91 @@ func (r *resolver) Find(l rules.Lookup) (rules.Answer, bool) {
 	return r.answers.find(digestOf(where, l), l.State)
 }
 
+// Resolve leaves the look-ups unanswered for which the list has no time. Their
+// order is random, so that those differ from run to run.
 func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
-	var workers errgroup.Group
-	workers.SetLimit(r.concurrency)
+	lookups = slices.Clone(lookups)
+	rand.Shuffle(len(lookups), func(i, j int) { lookups[i], lookups[j] = lookups[j], lookups[i] })
+	// The whole object also answers whether it exists, so those look-ups go first.
+	slices.SortStableFunc(lookups, wholeObjectsFirst)
+	share := listShareOf(ctx)
+	share.lend(ctx, func(sending, answering context.Context) {
+		r.askEachOnce(share.slots, r.discoveries(answering, lookups))
+		r.askEachOnce(share.slots, r.reads(sending, answering, lookups))
+	})
+	for _, l := range lookups {
+		if _, found := r.Find(l); !found {
+			r.warn(ctx, rules.Lookup{}, "time", "not all owners and nodes fit into the time for look-ups (half of TIMEOUT); the next run picks others, or raise TIMEOUT or RATE")
+			return
+		}
+	}
+}
+
+func (r *resolver) discoveries(ctx context.Context, lookups []rules.Lookup) (questions []question) {
+	seen := map[string]bool{}
+	for _, l := range lookups {
+		if l.Node || seen[l.APIVersion] {
+			continue
+		}
+		seen[l.APIVersion] = true
+		// Each group has a health of its own, apart from that of its resources.
+		var where collection
+		where.resource.Version = l.APIVersion
+		questions = append(questions, question{
+			key:      digestOf(where, rules.Lookup{}),
+			answered: func() bool { return r.groups[l.APIVersion] != nil },
+			ask:      func() { r.discover(ctx, where, l.APIVersion) },
+		})
+	}
+	return questions
+}
+
+func (r *resolver) discover(ctx context.Context, where collection, apiVersion string) {
+	group := &discovered{}
+	err := r.health.try(ctx, ctx, where, func(ctx context.Context) error {
+		group.APIGroup, group.err = r.cluster.Discover(ctx, apiVersion)
+		return group.err
+	})
+	if errors.As(err, new(cutShortError)) {
+		group.err = fmt.Errorf("discovery of %s failed: %s", apiVersion, kube.Describe(err))
+	}
+	if !errors.Is(err, errNoTime) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.groups[apiVersion] = group
+	}
+}
+
+func (r *resolver) reads(sending, answering context.Context, lookups []rules.Lookup) (questions []question) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.answers.forgetOldest()
 	for _, l := range lookups {
 		if !l.Node && r.groups[l.APIVersion] == nil {
-			group := &discovered{}
-			r.groups[l.APIVersion] = group
-			workers.Go(func() error {
-				group.APIGroup, group.err = r.cluster.Discover(ctx, l.APIVersion)
-				return nil
-			})
+			continue
 		}
-	}
-	_ = workers.Wait()
-
-	r.answers.forgetOldest()
-	started := map[digest]bool{}
-	// The whole object also answers whether it exists, so those look-ups go first.
-	for _, l := range slices.SortedStableFunc(slices.Values(lookups), wholeObjectsFirst) {
 		where, problem := r.locate(l)
 		if problem != "" {
-			r.warn(ctx, l, problem, problem)
-		} else if key := digestOf(where, l); !started[key] {
-			started[key] = true
-			workers.Go(func() error {
-				answer := r.ask(ctx, where, l)
-				r.mu.Lock()
-				defer r.mu.Unlock()
-				r.answers.store(key, answer, l.State)
-				return nil
-			})
+			r.warnLocked(answering, l, problem, problem)
+			continue
 		}
+		key := digestOf(where, l)
+		questions = append(questions, question{
+			key: key,
+			answered: func() bool {
+				_, found := r.answers.find(key, l.State)
+				return found
+			},
+			ask: func() {
+				if answer := r.ask(sending, answering, where, l); answer != nil {
+					r.mu.Lock()
+					defer r.mu.Unlock()
+					r.answers.store(key, answer, l.State)
+				}
+			},
+		})
 	}
-	_ = workers.Wait()
+	return questions
 }
 
 func wholeObjectsFirst(a, b rules.Lookup) int {
@@ -159,17 +205,16 @@ func wholeObjectsFirst(a, b rules.Lookup) int {
 	}
 }
 
-func (r *resolver) ask(ctx context.Context, where collection, l rules.Lookup) *rules.Answer {
-	r.mu.Lock()
-	before := r.failures[where]
-	r.mu.Unlock()
-	if before.count >= maxLookupFailures {
-		return before.last
-	}
-
-	answer, err := r.read(ctx, where, l)
+// ask returns nil if there was no time.
+func (r *resolver) ask(sending, ctx context.Context, where collection, l rules.Lookup) (answer *rules.Answer) {
+	err := r.health.try(sending, ctx, where, func(ctx context.Context) (err error) {
+		answer, err = r.read(ctx, where, l)
+		return err
+	})
 	switch resource := where.resource.GroupResource(); {
 	case err == nil:
+	case errors.Is(err, errNoTime):
+		return nil
 	case errors.Is(err, kube.ErrGone):
 		answer = gone
 	case kube.IsForbidden(err):
@@ -179,14 +224,6 @@ func (r *resolver) ask(ctx context.Context, where collection, l rules.Lookup) *r
 	default:
 		answer = &rules.Answer{Problem: fmt.Sprintf("reading %s failed: %s", resource, kube.Describe(err))}
 		r.warn(ctx, l, resource.String(), answer.Problem)
-	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if answer.Present || answer.Gone {
-		delete(r.failures, where)
-	} else {
-		r.failures[where] = failureStreak{r.failures[where].count + 1, answer}
 	}
 	return answer
 }
@@ -223,6 +260,10 @@ func nodeAnswer(node *corev1.Node) *rules.Answer {
 func (r *resolver) warn(ctx context.Context, l rules.Lookup, topic, problem string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.warnLocked(ctx, l, topic, problem)
+}
+
+func (r *resolver) warnLocked(ctx context.Context, l rules.Lookup, topic, problem string) {
 	if !l.ForGuard && !r.warned[topic] && ctx.Err() == nil {
 		r.warned[topic] = true
 		r.log.Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)

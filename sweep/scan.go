@@ -5,35 +5,56 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/kube"
+	"podsweep/internal/text"
 )
 
-const progressEvery = 100
+const (
+	progressEvery = 100
+	// maxListErrors is how many lists get an error of their own. Result.LeftOut has all.
+	maxListErrors = 5
+)
 
-// A consumer receives the pods of one list. What it has gathered counts only
-// once finish has succeeded, since a list may break off.
+// A consumer receives the pods of one list. Lists run at the same time and may
+// break off, so add and finish must touch nothing that consumers share, except
+// a resolver.
 type consumer interface {
 	add(ctx context.Context, pod *corev1.Pod) error
 	finish(ctx context.Context) error
+	// commit hands over what was gathered, if the list was complete and finish
+	// has succeeded. Consumers commit one at a time, in any order.
+	commit()
 }
 
 // A scan lists the pods of a Source, for a plan or an explanation.
 type scan struct {
-	scope
 	source Source
 	// query narrows each list.
 	query kube.Query
 	// withUnswept also passes on the pods of namespaces that are not swept.
 	withUnswept bool
-	// newConsumer is called at the first pod of each list, with the time to judge by.
+	// newConsumer is called at the first pod of each list, with the time to judge
+	// by. Several lists may call it at once.
 	newConsumer func(now time.Time) consumer
+	// shares is zero if the scan may take all the time.
+	shares timeShares
+	slots  requestSlots
+	watch  listWatch
 
+	// mu guards what follows, and the calls of OnScan and commit.
+	mu sync.Mutex
+	scope
 	scanned int
-	// now is the time of the first list that was complete.
+	// now is the earliest time by which a complete list was judged.
 	now  time.Time
 	errs []error
 }
@@ -41,7 +62,7 @@ type scan struct {
 // newScan works out which lists to make. Even with an error, the scan can
 // give its empty result.
 func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
-	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source}
+	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source, slots: make(requestSlots, source.maxRequests())}
 	err := opts.validate()
 	if err == nil {
 		s.lists, err = source.lists(ctx, opts)
@@ -50,64 +71,169 @@ func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
 	return s, err
 }
 
-// run lists each namespace. One that fails does not stop the others.
+// run lists the namespaces, several at a time. One that fails does not stop the others.
 func (s *scan) run(ctx context.Context, namespaces []string) {
-	for i, namespace := range namespaces {
-		if namespace != "" && !s.wants(namespace) {
+	namespaces = slices.DeleteFunc(slices.Clone(namespaces), func(namespace string) bool { return namespace != "" && !s.wants(namespace) })
+	listing, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if len(namespaces) > 1 && s.shares.enabled {
+		defer s.watch.start(s.shares.listsEnd, stop)()
+	}
+
+	failures := s.listAll(listing, stop, namespaces, s.query)
+	if failure, _ := errors.AsType[listError](failures[""]); failure.instead != nil && ctx.Err() == nil {
+		s.run(ctx, failure.instead)
+		return
+	}
+	// To fill one page the server reads on until enough pods match. So a list
+	// that seemed to hang may only need to go without its selectors.
+	var hung []string
+	for namespace, err := range failures {
+		if errors.Is(err, errListHangs) {
+			hung = append(hung, namespace)
+			delete(failures, namespace)
+		}
+	}
+	maps.Copy(failures, s.listAll(listing, stop, hung, kube.Query{}))
+	s.noteFailures(failures, context.Cause(ctx))
+}
+
+// listAll returns the error of each list that was not complete. The order is
+// random, so that no namespace is the last one in every run.
+func (s *scan) listAll(ctx context.Context, stop context.CancelCauseFunc, namespaces []string, q kube.Query) map[string]error {
+	failures := map[string]error{}
+	var lists errgroup.Group
+	lists.SetLimit(cap(s.slots))
+	for _, i := range rand.Perm(len(namespaces)) {
+		q := kube.Query{Namespace: namespaces[i], FieldSelector: q.FieldSelector, LabelSelector: q.LabelSelector}
+		lists.Go(func() error {
+			err := s.list(ctx, q)
+			if err == nil {
+				return nil
+			}
+			if ctx.Err() != nil {
+				err = unfinishedError{context.Cause(ctx), kube.LastFault(err)}
+			} else if errors.Is(err, kube.ErrServerDown) {
+				stop(kube.ErrServerDown)
+			}
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			failures[q.Namespace] = err
+			return nil
+		})
+	}
+	_ = lists.Wait()
+	return failures
+}
+
+// An unfinishedError is a list that was ended, or never begun, because the scan was over.
+type unfinishedError struct {
+	cause     error
+	lastFault string
+}
+
+func (e unfinishedError) Error() string { return "not listed to the end: " + e.cause.Error() }
+
+// noteFailures leaves the namespaces out, and sums their errors up. runEnded is
+// nil unless the whole run is over.
+func (s *scan) noteFailures(failures map[string]error, runEnded error) {
+	var failed, late int
+	var lastFault string
+	for _, namespace := range slices.Sorted(maps.Keys(failures)) {
+		err := failures[namespace]
+		if unfinished, ok := errors.AsType[unfinishedError](err); ok {
+			s.leaveOut(namespace, err.Error())
+			lastFault = cmp.Or(lastFault, unfinished.lastFault)
+			if runEnded != nil || errors.Is(unfinished.cause, errListTimeOver) {
+				late++
+			}
 			continue
 		}
-		err := s.list(ctx, namespace)
 		failure, _ := errors.AsType[listError](err)
-		switch {
-		case err == nil:
-		case ctx.Err() != nil:
-			s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed%s", context.Cause(ctx), kube.LastFault(err)))
-			s.leaveOut(namespaces[i:], "not listed to the end: "+context.Cause(ctx).Error())
-			return
-		case failure.instead != nil:
-			s.run(ctx, failure.instead)
-		case errors.Is(err, kube.ErrServerDown):
+		s.leaveOut(namespace, "cannot list its pods: "+kube.Describe(cmp.Or(failure.err, err)))
+		if failed++; failed <= maxListErrors {
 			s.errs = append(s.errs, err)
-			s.leaveOut(namespaces[i:], kube.ErrServerDown.Error())
-			return
-		default:
-			s.errs = append(s.errs, err)
-			s.leaveOut(namespaces[i:i+1], "cannot list its pods: "+kube.Describe(cmp.Or(failure.err, err)))
 		}
+	}
+	if failed > maxListErrors {
+		s.errs = append(s.errs, fmt.Errorf("cannot list the pods of %s either; -o json names each", text.Count(failed-maxListErrors, "other namespace")))
+	}
+	switch {
+	case late == 0:
+	case runEnded != nil:
+		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed%s", runEnded, lastFault))
+	default:
+		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed in %s; raise TIMEOUT or CONCURRENCY%s",
+			errListTimeOver, text.Count(late, "namespace"), lastFault))
 	}
 }
 
-func (s *scan) wants(namespace string) bool { return s.sweeps(namespace) || s.withUnswept }
+func (s *scan) wants(namespace string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.sweeps(namespace) || s.withUnswept
+}
 
-func (s *scan) list(ctx context.Context, namespace string) error {
-	q := s.query
-	q.Namespace = namespace
+func (s *scan) list(ctx context.Context, q kube.Query) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	s.slots.take()
+	defer s.slots.release()
+	share := s.newListShare(q)
+	judging := withListShare(ctx, share)
+	listing, endWatch := s.watch.guard(ctx)
+	defer endWatch()
+
 	var into consumer
 	var now time.Time
-	err := s.source.eachPod(ctx, q, func(pod *corev1.Pod, following int) error {
+	counted := 0
+	err := s.source.eachPod(listing, q, func(pod *corev1.Pod, following int) error {
 		if into == nil {
 			// By now the server's clock is known too.
 			now = cmp.Or(s.opts.At, s.source.now())
 			into = s.newConsumer(now)
 		}
+		share.advance(following)
 		if !s.wants(pod.Namespace) {
 			return nil
 		}
+		counted++
 		s.count(following)
-		return into.add(ctx, pod)
+		return into.add(judging, pod)
 	})
+	hung := err != nil && errors.Is(context.Cause(listing), errListHangs)
 	if err = cmp.Or(err, context.Cause(ctx)); err == nil && into != nil {
-		if err = into.finish(ctx); err == nil {
-			s.now = cmp.Or(s.now, now)
+		share.total = share.seen
+		err = into.finish(judging)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case hung:
+		// It may be made again.
+		s.scanned -= counted
+		return listError{namespace: q.Namespace, err: errListHangs}
+	case err != nil:
+		return err
+	case into != nil:
+		into.commit()
+		if s.now.IsZero() || now.Before(s.now) {
+			s.now = now
 		}
 	}
-	return err
+	s.watch.noteComplete()
+	return nil
 }
 
 func (s *scan) count(following int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.scanned++; s.opts.OnScan != nil && s.scanned%progressEvery == 0 {
 		total := 0
-		if following > 0 {
+		// One list of several says nothing about the total.
+		if following > 0 && len(s.lists) == 1 {
 			total = s.scanned + following
 		}
 		s.opts.OnScan(s.scanned, total)
@@ -141,4 +267,10 @@ func (all consumers) finish(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (all consumers) commit() {
+	for _, c := range all {
+		c.commit()
+	}
 }

@@ -47,12 +47,10 @@ func (s *scope) sweeps(namespace string) bool {
 	return reason != excludedReason
 }
 
-// leaveOut notes namespaces that could not be listed.
-func (s *scope) leaveOut(namespaces []string, reason string) {
-	for _, namespace := range namespaces {
-		if namespace != "" && s.sweeps(namespace) {
-			s.leftOut[namespace] = reason
-		}
+// leaveOut notes a namespace that could not be listed.
+func (s *scope) leaveOut(namespace, reason string) {
+	if namespace != "" && s.sweeps(namespace) {
+		s.leftOut[namespace] = reason
 	}
 }
 

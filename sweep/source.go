@@ -19,6 +19,9 @@ type Source interface {
 	// The query's selectors only save traffic, so a Source may ignore them.
 	eachPod(ctx context.Context, q kube.Query, visit func(pod *corev1.Pod, following int) error) error
 	now() time.Time
+	// maxRequests is how many lists and look-ups may be under way at once. Above
+	// 1, eachPod and the resolver must be safe for concurrent use.
+	maxRequests() int
 	newResolver(set *rules.Set, log *slog.Logger) rules.Resolver
 	// newTarget returns nil if the pods cannot be removed.
 	newTarget() *target

@@ -112,3 +112,32 @@ func TestNodes(t *testing.T) {
 	w.sweep(0).reports(outcomes{"on-down": "deleted", "on-gone": "deleted", "stateful": "kept"})
 	w.expectLeft("on-ready", "stateful")
 }
+
+func TestOwnersThatHangCostOnlyTheirOwnPods(t *testing.T) {
+	w := newWorld(t)
+	w.allow("get jobs.batch")
+	w.rules(orphanRules)
+	w.seed(
+		Succeeded("hung", day).OwnedBy("batch/v1", "Job", "hung"), Succeeded("hung-group", day).OwnedBy("hung.example.com/v1", "Thing", "x"),
+		Succeeded("gone", day).OwnedBy("batch/v1", "Job", "gone"),
+	)
+	w.inject(hang, always, func(r request) bool { return strings.Contains(r.URL.Path, "/hung") })
+	w.sweep(0, "--timeout", "30s").reports(outcomes{"hung": "blocked", "hung-group": "blocked", "gone": "deleted"}).
+		says("reading jobs.batch failed: no answer within", "discovery of hung.example.com/v1 failed: no answer within")
+}
+
+func TestLookUpsThatDoNotFitLeaveTimeForRemovals(t *testing.T) {
+	w := newWorld(t)
+	w.allow("get jobs.batch")
+	w.rules(orphanRules)
+	pods := leaks(150)
+	for _, pod := range pods {
+		pod.OwnedBy("batch/v1", "Job", pod.Name)
+	}
+	w.seed(pods...)
+	args := []string{"--rate", "1", "--timeout", "10s", "--max-deletes", "2"}
+	w.sweep(1, append(args, "--abort-above", "1000", "--timeout", "2s")...).says("before the scan finished")
+	w.expectRemovals(0)
+	w.sweep(0, args...).says("fit into the time for look-ups", "not looked up")
+	w.expectRemovals(2)
+}

@@ -95,3 +95,17 @@ func (w *world) expectExplainAgreesWithPlan(team, system string) {
 	w.podsweep(0, "explain", "team", "-A").says("Pod "+team+"/team", "would-delete")
 	w.kubectl("", "delete", "pod", "team", "-n", system)
 }
+
+func TestAHangingListCostsOnlyItsNamespace(t *testing.T) {
+	w := newWorld(t)
+	hung := w.newNamespace("a", nil)
+	w.allowIn(hung, "list pods", "delete pods")
+	w.seed(Succeeded("unlisted", day).In(hung), Succeeded("own", day))
+	w.inject(hang, always, func(r request) bool { return strings.Contains(r.URL.Path, "/"+hung+"/") })
+	both := hung + "," + w.namespace
+	w.sweep(1, "-n", both, "--timeout", "2s", "--abort-above", "10").says("before the scan finished")
+	w.expectRemovals(0)
+	w.sweep(1, "-n", both).reports(outcomes{"own": "deleted"}).says("no answer in time").leavesOut(hung)
+	w.seed(Succeeded("next", day))
+	w.sweep(1, "-n", both, "--timeout", "8s").reports(outcomes{"next": "deleted"}).says("before the scan finished").leavesOut(hung)
+}
