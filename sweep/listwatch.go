@@ -15,7 +15,7 @@ const listPatience = 7 * time.Second
 
 var (
 	errListHangs    = errors.New("no answer in time, while other namespaces answered")
-	errListTimeOver = errors.New("the time for listing (three quarters of TIMEOUT) ran out")
+	errListTimeOver = errors.New("the time for listing (three quarters of PODSWEEP_TIMEOUT) ran out")
 )
 
 // A listWatch ends the lists that hold up the removals in other namespaces.

@@ -121,7 +121,7 @@ func (r *resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	})
 	for _, l := range lookups {
 		if _, found := r.Find(l); !found {
-			r.warn(ctx, rules.Lookup{}, "time", "not all owners and nodes fit into the time for look-ups (half of TIMEOUT); the next run picks others, or raise TIMEOUT or RATE")
+			r.warn(ctx, rules.Lookup{}, "time", "not all owners and nodes fit into the time for look-ups (half of PODSWEEP_TIMEOUT); the next run picks others, or raise PODSWEEP_TIMEOUT or PODSWEEP_RATE")
 			return
 		}
 	}

@@ -163,7 +163,7 @@ func (s *scan) noteFailures(failures map[string]error, runEnded error) {
 	case runEnded != nil:
 		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed%s", runEnded, lastFault))
 	default:
-		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed in %s; raise TIMEOUT or CONCURRENCY%s",
+		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed in %s; raise PODSWEEP_TIMEOUT or PODSWEEP_CONCURRENCY%s",
 			errListTimeOver, text.Count(late, "namespace"), lastFault))
 	}
 }
