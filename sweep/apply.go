@@ -35,10 +35,11 @@ type archiver interface {
 
 // Apply removes the pods that a plan shows as WouldDelete, oldest first, and
 // writes each outcome into the plan. If one stays, a pod that only MaxDeletes
-// deferred goes in its place.
+// deferred goes in its place. Pods like those that are refused or hang wait
+// behind the others, and are deferred if a sample of them fares no better.
 //
-// The options can narrow the plan, by MaxDeletes, AbortAbove, Self and the names
-// of namespaces, but never widen it. A plan made with ArchiveDir is always
+// The options can narrow the plan, by the caps, AbortAbove, Self and the names of
+// namespaces, but never widen it. A plan made with ArchiveDir is always
 // archived. Apply does nothing for a plan whose scan did not finish, or that was
 // aborted, made for another time, not made from a Cluster, or already applied.
 //
@@ -57,23 +58,22 @@ func Apply(ctx context.Context, plan *Result, opts Options) {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	a := &applier{
-		remover: permit.target.remover, opts: opts, queue: newQueue(allowed.pods, allowed.limit),
-		inFlight: inFlight, stop: stop, namespaces: namespacesOf(running, allowed.pods),
+		remover: permit.target.remover, opts: opts,
+		inFlight: inFlight, namespaces: namespacesOf(running, allowed.pods),
 	}
 	if allowed.archiveDir != "" {
 		a.archiver = permit.target.openArchive(allowed.archiveDir)
 	}
-	var workers sync.WaitGroup
-	for range min(permit.target.concurrency, len(allowed.pods)) {
-		workers.Go(func() { a.work(running) })
-	}
-	workers.Wait()
+	q := newQueue(allowed.pods, allowed.limit, permit.target.concurrency)
+	dispatch(running, stop, q, a.remove, opts.OnRemoval)
 
-	why := overCap(allowed.maxDeletes)
-	if a.queue.slots > 0 && running.Err() != nil {
+	why := &detail{cause: similarPodsFailed}
+	if running.Err() != nil && (q.slots > 0 || len(q.postponed) > 0) {
 		why = &detail{cause: byError, err: context.Cause(running)}
+	} else if q.slots <= 0 {
+		why = overCap(allowed.maxDeletes)
 	}
-	for _, pod := range a.queue.pods {
+	for pod := range q.rest() {
 		pod.Outcome, pod.detail = Deferred, why
 	}
 	if cause := context.Cause(running); cause != nil && !errors.Is(running.Err(), context.DeadlineExceeded) {
@@ -102,10 +102,8 @@ type applier struct {
 	// archiver is nil if there is no archive.
 	archiver archiver
 	opts     Options
-	queue    *queue
 	// inFlight ends a little after the run does.
 	inFlight     context.Context
-	stop         context.CancelCauseFunc
 	namespaces   map[string]*namespaceState
 	eventWarning sync.Once
 }
@@ -131,41 +129,26 @@ func namespacesOf(ctx context.Context, pods []*Pod) map[string]*namespaceState {
 	return namespaces
 }
 
-func (a *applier) work(ctx context.Context) {
-	for {
-		pod, releaseNext := a.queue.take(ctx)
-		if pod == nil {
-			return
-		}
-		namespace := a.namespaces[pod.Namespace]
-		effect, err := a.remove(namespace.ctx, pod, releaseNext)
-		releaseNext()
-		pod.Outcome, pod.detail = outcomeOf(effect, err)
-		switch {
-		case errors.Is(err, kube.ErrDeleteForbidden):
-			namespace.cancel(errDeleteForbidden)
-		case errors.Is(err, kube.ErrServerDown):
-			a.stop(kube.ErrServerDown)
-		case effect.Accepted && a.opts.Events:
-			a.recordEvent(pod, namespace)
-		}
-		a.queue.finish(effect.Accepted || effect.Uncertain, func(left int) {
-			if a.opts.OnRemoval != nil {
-				a.opts.OnRemoval(pod, left)
-			}
-		})
-	}
-}
-
 var methods = map[rules.Decision]kube.Method{rules.Delete: kube.Delete, rules.Evict: kube.Evict, rules.Force: kube.Force}
 
-func (a *applier) remove(ctx context.Context, pod *Pod, releaseNext func()) (kube.Effect, error) {
+// remove archives one pod and removes it, or finds out why not.
+func (a *applier) remove(pod *Pod, watch *stallWatch) (kube.Effect, error) {
+	namespace := a.namespaces[pod.Namespace]
 	if a.archiver != nil {
-		// One slow log must not hold the others up.
-		releaseNext()
-		if err := a.archiver.save(ctx, pod); err != nil {
+		watch.start(archiving)
+		err := a.archiver.save(namespace.ctx, pod)
+		if watch.stop(); err != nil {
 			return kube.Effect{}, err
 		}
 	}
-	return a.remover.Remove(ctx, kube.Removal{Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight, OnSend: releaseNext})
+	effect, err := a.remover.Remove(namespace.ctx, kube.Removal{
+		Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight, OnSend: func() { watch.start(removing) }, OnAnswer: watch.stop,
+	})
+	switch {
+	case errors.Is(err, kube.ErrDeleteForbidden):
+		namespace.cancel(errDeleteForbidden)
+	case effect.Accepted && a.opts.Events:
+		a.recordEvent(pod, namespace)
+	}
+	return effect, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -96,3 +97,8 @@ func logsOf(pod *corev1.Pod) []archive.Log {
 	}
 	return logs
 }
+
+// A notYetError asks for save to be called again at a later time.
+type notYetError struct{ at time.Time }
+
+func (notYetError) Error() string { return "waiting to ask for a log again" }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/kube"
@@ -21,7 +23,11 @@ import (
 type fakeCluster struct {
 	offline
 	concurrency int
-	answer      func(ctx context.Context, name string) (kube.Effect, error)
+	latency     time.Duration
+	rate        *rate.Limiter
+	// saving, if set, stands for the download of a pod's logs.
+	saving func(*Pod) error
+	answer func(ctx context.Context, name string) (kube.Effect, error)
 
 	mu             sync.Mutex
 	sent, archived []string
@@ -55,6 +61,9 @@ func (f *fakeCluster) note(list *[]string, name string) {
 
 func (f *fakeCluster) save(_ context.Context, pod *Pod) error {
 	f.note(&f.archived, pod.Name)
+	if f.saving != nil {
+		return f.saving(pod)
+	}
 	return nil
 }
 
@@ -62,9 +71,13 @@ func (f *fakeCluster) Remove(ctx context.Context, removal kube.Removal) (kube.Ef
 	if ctx.Err() != nil {
 		return kube.Effect{}, kube.StoppedError{Cause: context.Cause(ctx)}
 	}
+	if f.rate != nil && f.rate.Wait(ctx) != nil {
+		return kube.Effect{}, kube.StoppedError{Cause: context.DeadlineExceeded}
+	}
 	f.note(&f.sent, removal.Pod.Name)
 	removal.OnSend()
-	time.Sleep(time.Second)
+	defer removal.OnAnswer()
+	time.Sleep(cmp.Or(f.latency, time.Second))
 	if f.answer != nil {
 		if effect, err := f.answer(removal.InFlight, removal.Pod.Name); err != nil {
 			return effect, err

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Unlimited lifts Options.MaxDeletes.
+// Unlimited lifts a cap of Options.
 const Unlimited = math.MaxInt
 
 // Options says which pods a sweep covers, and how far it may go.
@@ -26,6 +26,9 @@ type Options struct {
 
 	// MaxDeletes caps the removals of one run.
 	MaxDeletes int
+	// MaxPerNamespace, unless 0, caps the removals in each namespace.
+	// MaxPerOwner, unless 0, caps those of one controller's unfinished pods.
+	MaxPerNamespace, MaxPerOwner int
 	// AbortAbove, unless 0, fails a plan that would remove more pods than this.
 	AbortAbove int
 	// At, unless zero, replaces the clock. Such a plan cannot be applied.

@@ -13,11 +13,15 @@ type cause uint8
 
 const (
 	overMaxDeletes cause = iota
+	overMaxPerNamespace
+	overMaxPerOwner
 	scanUnfinished
 	runAborted
 	outsideOptions
 	otherDecision
 	budgetRefused
+	namespaceTerminating
+	similarPodsFailed
 	alreadyGone
 	changedSinceScan
 	// byError is a refusal, a fault or the end of the run; the error says which.
@@ -51,6 +55,14 @@ func (d *detail) causeInWords() string {
 	switch d.cause {
 	case overMaxDeletes:
 		return fmt.Sprintf("over the cap of %d", d.limit)
+	case overMaxPerNamespace:
+		return fmt.Sprintf("over the cap of %d for each namespace", d.limit)
+	case overMaxPerOwner:
+		return fmt.Sprintf("over the cap of %d for each owner", d.limit)
+	case namespaceTerminating:
+		return "its namespace is being deleted, and Kubernetes removes the pods there"
+	case similarPodsFailed:
+		return "not tried, because similar pods were refused or got no answer"
 	case scanUnfinished:
 		return "the scan did not finish"
 	case runAborted:
@@ -80,6 +92,10 @@ func outcomeOf(effect kube.Effect, err error) (Outcome, *detail) {
 	switch {
 	case errors.Is(err, kube.ErrBudget):
 		outcome, why.cause = Blocked, budgetRefused
+	case errors.Is(err, kube.ErrNotNow):
+		outcome = Blocked
+	case errors.Is(err, kube.ErrNamespaceTerminating):
+		outcome, why.cause = Blocked, namespaceTerminating
 	case errors.Is(err, kube.ErrGone):
 		outcome, why.cause = Gone, alreadyGone
 	case errors.Is(err, kube.ErrChanged):

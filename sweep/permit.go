@@ -40,6 +40,7 @@ type allowance struct {
 // with it, so no more pods go than the plan shows as would-delete.
 func (p *permit) narrow(plan *Result, opts Options) allowance {
 	a := allowance{maxDeletes: min(p.maxDeletes, opts.MaxDeletes), archiveDir: cmp.Or(opts.ArchiveDir, p.archiveDir)}
+	plan.deferOverGroupCaps(opts)
 	for _, pod := range plan.Pods {
 		permitted := pod.permit == p && pod.isDue()
 		if pod.permit == p {

@@ -2,8 +2,6 @@ package sweep
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"podsweep/internal/text"
 	"podsweep/rules"
 )
 
@@ -29,6 +26,7 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 	if result.abortAbove(opts.AbortAbove) {
 		return result
 	}
+	result.deferOverGroupCaps(opts)
 	if target := source.newTarget(); target != nil && opts.At.IsZero() {
 		result.allowRemovals(target, opts)
 	}
@@ -93,6 +91,7 @@ type planner struct {
 func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	// The verdict may come much later, and must not keep the whole pod alive.
 	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
+	traits := traitsOf(pod)
 	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
 		if v.UnknownController != "" {
 			p.unknownControllers[v.UnknownController] = v.Rule
@@ -101,6 +100,7 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 			p.matched = append(p.matched, &Pod{
 				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
 				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision, undecided: v.Undecided,
+				traits: traits,
 			})
 		}
 	})
@@ -113,35 +113,5 @@ func (p *planner) commit() {
 	for kind, rule := range p.unknownControllers {
 		// The same rule is named in whatever order the lists end.
 		p.plan.unknownControllers[kind] = max(p.plan.unknownControllers[kind], rule)
-	}
-}
-
-// abortAbove fails a plan that would remove more pods than the threshold.
-func (r *Result) abortAbove(threshold int) (aborted bool) {
-	removals := 0
-	for _, pod := range r.Pods {
-		if pod.isDue() {
-			removals++
-		}
-	}
-	if threshold <= 0 || removals <= threshold {
-		return false
-	}
-	r.deferRemovals(0, &detail{cause: runAborted})
-	r.Err = errors.Join(r.Err, fmt.Errorf(
-		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise PODSWEEP_ABORT_ABOVE",
-		text.Count(removals, "pod"), threshold))
-	return true
-}
-
-// deferRemovals defers all removals but the oldest few.
-func (r *Result) deferRemovals(allowed int, why *detail) {
-	for _, pod := range r.Pods {
-		if pod.Outcome != WouldDelete {
-			continue
-		}
-		if allowed--; allowed < 0 {
-			pod.Outcome, pod.detail = Deferred, why
-		}
 	}
 }

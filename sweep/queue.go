@@ -1,63 +1,208 @@
 package sweep
 
 import (
-	"context"
-	"sync"
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"time"
 )
 
-// A queue hands the pods out oldest first, each with a slot under the cap.
-type queue struct {
-	// front is held by the one pod that waits to send its first request. That
-	// keeps the order, and lets a pod that has begun finish ahead of the rest.
-	front chan struct{}
+const (
+	// probeEvery gives the held-back pods one removal in so many, while others wait.
+	probeEvery = 8
+	// Once only held-back pods are left, the run goes on until both this time has
+	// passed and this many of them were tried with no success.
+	giveUpAfter = 20 * time.Second
+	minProbes   = 8
+)
 
-	mu       sync.Mutex
-	finished *sync.Cond
-	pods     []*Pod
-	slots    int
-	inFlight int
+// A queue decides which pod goes next: the oldest, unless it is like others that
+// were refused or hung. It keeps to the cap and to the concurrency. It is not
+// safe for concurrent use.
+type queue struct {
+	suspects
+	// waiting and heldBack hold positions, in order.
+	waiting, heldBack []int
+	postponed         []*task
+	// slots is what is left of the cap. A task holds one until it has finished.
+	slots, concurrency int
+	// A task in flight is active until it stalls.
+	active, stalled int
+	probes          probes
 }
 
-func newQueue(pods []*Pod, slots int) *queue {
-	q := &queue{front: make(chan struct{}, 1), pods: pods, slots: slots}
-	q.finished = sync.NewCond(&q.mu)
+// A task is one pod on its way.
+type task struct {
+	pod      *Pod
+	position int
+	// probe is set for a held-back pod.
+	probe, stalled bool
+	// resumeAt is when a postponed task goes on.
+	resumeAt time.Time
+}
+
+// probes is the state of the sampling of held-back pods.
+type probes struct {
+	inFlight, active int
+	// othersSince counts the other pods that started after the latest probe.
+	othersSince int
+	// failures counts from the latest success of a probe.
+	failures int
+	// slowButWorking is set while the latest probe to finish was removed, if late.
+	slowButWorking bool
+	// aloneSince is when only held-back pods were left, or one was last removed.
+	aloneSince time.Time
+}
+
+func newQueue(pods []*Pod, slots, concurrency int) *queue {
+	q := &queue{suspects: suspects{pods: pods}, waiting: make([]int, len(pods)), slots: slots, concurrency: concurrency}
+	for i := range q.waiting {
+		q.waiting[i] = i
+	}
 	return q
 }
 
-// take returns the next pod, or nil if there is no pod, slot or time left.
-// The one after it is not handed out until releaseNext is called.
-func (q *queue) take(ctx context.Context) (pod *Pod, releaseNext func()) {
-	q.front <- struct{}{}
-	releaseNext = sync.OnceFunc(func() { <-q.front })
-	if pod = q.reserve(ctx); pod == nil {
-		releaseNext()
-	}
-	return pod, releaseNext
-}
-
-// reserve waits, while removals are in flight, to see whether a slot comes back.
-func (q *queue) reserve(ctx context.Context) *Pod {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for q.slots <= 0 && q.inFlight > 0 && len(q.pods) > 0 {
-		q.finished.Wait()
-	}
-	if q.slots <= 0 || len(q.pods) == 0 || ctx.Err() != nil {
+// next returns the task to start now, or nil.
+func (q *queue) next() *task {
+	// A quarter stays free, so that healthy pods go on if the active ones all hang.
+	if q.active >= (3*(q.concurrency-q.stalled)+3)/4 {
 		return nil
 	}
-	pod := q.pods[0]
-	q.pods, q.slots, q.inFlight = q.pods[1:], q.slots-1, q.inFlight+1
-	return pod
+	var t *task
+	if len(q.postponed) > 0 && !time.Now().Before(q.postponed[0].resumeAt) {
+		t, q.postponed = q.postponed[0], q.postponed[1:]
+	} else if t = q.take(); t == nil {
+		return nil
+	}
+	if q.active++; t.probe {
+		q.probes.inFlight, q.probes.active = q.probes.inFlight+1, q.probes.active+1
+	}
+	return t
 }
 
-// finish gives a pod's slot back unless it was spent, and calls report with how
-// many more pods will be dealt with if all goes well.
-func (q *queue) finish(spent bool, report func(left int)) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.inFlight--; !spent {
+func (q *queue) take() *task {
+	// For the same reason, the active tasks hold at most half of a cap that is short.
+	if q.slots <= 0 || q.active >= q.slots && q.untried() > q.slots {
+		return nil
+	}
+	for len(q.waiting) > 0 && q.holdsBack(q.waiting[0]) {
+		q.waiting, q.heldBack = q.waiting[1:], append(q.heldBack, q.waiting[0])
+	}
+	t := &task{probe: q.probeIsDue()}
+	switch {
+	case t.probe:
+		t.position, q.probes.othersSince = q.takeHeldBack(), 0
+	case len(q.waiting) > 0:
+		t.position, q.waiting = q.waiting[0], q.waiting[1:]
+		q.probes.othersSince, q.probes.aloneSince = q.probes.othersSince+1, time.Time{}
+	default:
+		return nil
+	}
+	t.pod, q.slots = q.pods[t.position], q.slots-1
+	return t
+}
+
+func (q *queue) probeIsDue() bool {
+	p := &q.probes
+	switch {
+	case len(q.heldBack) == 0:
+		return false
+	case len(q.waiting) > 0:
+		return p.inFlight == 0 && p.othersSince >= probeEvery-1
+	case p.aloneSince.IsZero():
+		p.aloneSince = time.Now()
+	}
+	return p.slowButWorking || p.active == 0 && (p.failures < minProbes || time.Since(p.aloneSince) < giveUpAfter)
+}
+
+// takeHeldBack takes the oldest. After each failure it goes half of the way to
+// the youngest, where healthy pods would be, and from there on picks at random.
+func (q *queue) takeHeldBack() int {
+	i := rand.IntN(len(q.heldBack))
+	if fromEnd := len(q.heldBack) >> q.probes.failures; fromEnd > 0 {
+		i = len(q.heldBack) - fromEnd
+	}
+	position := q.heldBack[i]
+	q.heldBack = slices.Delete(q.heldBack, i, i+1)
+	return position
+}
+
+// stall notes that a task has had no answer for a while.
+func (q *queue) stall(t *task, at step) {
+	t.stalled, q.active, q.stalled = true, q.active-1, q.stalled+1
+	if !t.probe {
+		q.failed(t.position, at, true)
+	} else if q.probes.active--; !q.probes.slowButWorking {
+		q.probes.failures++
+	}
+}
+
+func (q *queue) leaveFlight(t *task) {
+	if t.stalled {
+		q.stalled--
+	} else if q.active--; t.probe {
+		q.probes.active--
+	}
+	if t.probe {
+		q.probes.inFlight--
+	}
+}
+
+// postpone frees a task's worker, but not its slot.
+func (q *queue) postpone(t *task, until time.Time) {
+	q.leaveFlight(t)
+	t.stalled, t.resumeAt = false, until
+	i, _ := slices.BinarySearchFunc(q.postponed, until.Add(1), func(other *task, at time.Time) int { return other.resumeAt.Compare(at) })
+	q.postponed = slices.Insert(q.postponed, i, t)
+}
+
+// A taskEnd is what the queue needs to know of a finished task.
+type taskEnd struct {
+	// spent is false if the pod certainly stays, and its slot comes back.
+	spent bool
+	// A task that is neither, such as for a pod that was gone, shows nothing.
+	removed, refused bool
+	at               step
+}
+
+func (q *queue) finish(t *task, end taskEnd) {
+	if q.leaveFlight(t); !end.spent {
 		q.slots++
 	}
-	report(q.inFlight + min(q.slots, len(q.pods)))
-	q.finished.Broadcast()
+	switch p := &q.probes; {
+	case end.refused && t.probe:
+		if p.slowButWorking = false; !t.stalled {
+			p.failures++
+		}
+	case end.refused && !t.stalled:
+		q.failed(t.position, end.at, end.spent)
+	case end.removed && t.stalled:
+		p.slowButWorking, p.failures, p.aloneSince = true, 0, time.Time{}
+	case end.removed && q.clear(t.position):
+		// The held-back pods get their turns again, unless another suspect covers them.
+		p.slowButWorking, p.failures, p.aloneSince = false, 0, time.Time{}
+		q.waiting, q.heldBack = append(q.heldBack, q.waiting...), nil
+	}
+}
+
+func (q *queue) untried() int { return len(q.waiting) + len(q.heldBack) }
+
+func (q *queue) inFlight() int { return q.active + q.stalled }
+
+// expected is how many more pods will be dealt with if all goes well.
+func (q *queue) expected() int { return q.inFlight() + len(q.postponed) + min(q.slots, q.untried()) }
+
+// rest yields the pods that were not dealt with.
+func (q *queue) rest() iter.Seq[*Pod] {
+	return func(yield func(*Pod) bool) {
+		positions := slices.Concat(q.heldBack, q.waiting)
+		for _, t := range q.postponed {
+			positions = append(positions, t.position)
+		}
+		for _, position := range positions {
+			if !yield(q.pods[position]) {
+				return
+			}
+		}
+	}
 }

@@ -52,6 +52,7 @@ type Pod struct {
 	resourceVersion string
 	decision        rules.Decision
 	undecided       bool
+	traits          traits
 	// permit is set while its plan may remove the pod.
 	permit *permit
 }

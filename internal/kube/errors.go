@@ -23,6 +23,11 @@ var (
 	ErrChanged = errors.New("it has changed")
 	// ErrBudget is a disruption budget's refusal of an eviction.
 	ErrBudget = errors.New("a disruption budget refused")
+	// ErrNotNow is a webhook's 429, with which it asks for a later try, as
+	// KubeVirt's does while it migrates a machine.
+	ErrNotNow = errors.New("a webhook refused for now")
+	// ErrNamespaceTerminating means that the namespace takes no more evictions.
+	ErrNamespaceTerminating = errors.New("the namespace is being deleted")
 	// ErrDeleteForbidden means that RBAC will refuse every pod of the namespace.
 	ErrDeleteForbidden = errors.New("deleting pods is forbidden")
 	// ErrServerDown marks a failure after which more requests are pointless.
@@ -87,20 +92,40 @@ func statusCode(err error) int { return int(statusOf(err).Code) }
 
 // isRetryable reports whether the same request could succeed a moment later.
 func isRetryable(err error) bool {
-	if IsStopped(err) || errors.As(err, new(notRetryableError)) || errors.As(err, new(*tls.CertificateVerificationError)) || isBudgetRefusal(err) {
+	if IsStopped(err) || errors.As(err, new(notRetryableError)) || errors.As(err, new(*tls.CertificateVerificationError)) ||
+		isBudgetRefusal(err) || isWebhookDenial(err) {
 		return false
 	}
 	code := statusCode(err)
 	return code == 0 || code == http.StatusTooManyRequests || code >= http.StatusInternalServerError
 }
 
-func isThrottled(err error) bool { return statusCode(err) == http.StatusTooManyRequests }
+// isThrottled is true of the 429 of a server that is overloaded.
+func isThrottled(err error) bool {
+	return statusCode(err) == http.StatusTooManyRequests && !isBudgetRefusal(err) && !isWebhookDenial(err)
+}
+
+var webhookDenial = regexp.MustCompile(`^admission webhook "[^"]*" denied the request`)
+
+// isWebhookDenial goes by the message, because a webhook may choose any code.
+func isWebhookDenial(err error) bool { return webhookDenial.MatchString(statusOf(err).Message) }
+
+func isWebhookFailure(err error) bool {
+	return isInternalError(err) && strings.Contains(statusOf(err).Message, "failed calling webhook")
+}
+
+// isServerTimeout is the API server's own 504, which shows that it is up.
+func isServerTimeout(err error) bool {
+	return statusCode(err) == http.StatusGatewayTimeout && !apierrors.IsUnexpectedServerError(err)
+}
 
 func isInternalError(err error) bool { return statusCode(err) == http.StatusInternalServerError }
 
-// isOutage is true if the API server, or the way to it, is down.
+// isOutage is true if the API server, or the way to it, is down. A request that
+// hangs shows no such thing: one webhook is enough for that.
 func isOutage(err error) bool {
-	return statusCode(err) == 0 || statusCode(err) > http.StatusInternalServerError
+	code := statusCode(err)
+	return code == 0 && !errors.As(err, new(timeoutError)) || code > http.StatusInternalServerError && !isServerTimeout(err)
 }
 
 func isDialError(err error) bool {
@@ -112,8 +137,7 @@ func isDialError(err error) bool {
 // out. A lost reply proves nothing, nor does a 5xx: the write may have landed.
 func hadNoEffect(err error) bool {
 	code := statusCode(err)
-	webhookDown := isInternalError(err) && strings.Contains(err.Error(), "failed calling webhook")
-	return IsStopped(err) || isDialError(err) || isBudgetRefusal(err) || webhookDown ||
+	return IsStopped(err) || isDialError(err) || isBudgetRefusal(err) || isWebhookDenial(err) || isWebhookFailure(err) ||
 		code != 0 && code < http.StatusInternalServerError
 }
 

@@ -16,6 +16,8 @@ type requestPolicy struct {
 	// showsHealth is set if a failure points at the API server itself. Other
 	// requests may fail for a broken kubelet or API group.
 	showsHealth bool
+	// admitted is set if the request passes admission webhooks.
+	admitted bool
 }
 
 type requestPolicies struct{ list, removal, lookup, log, event requestPolicy }
@@ -24,8 +26,10 @@ func newRequestPolicies(rate float64) requestPolicies {
 	shared := newPacer(readRateFactor * rate)
 	return requestPolicies{
 		// The API server gives up on a request after a minute.
-		list:    requestPolicy{pacer: newPacer(math.Inf(1)), timeout: 65 * time.Second, attempts: longAttempts, showsHealth: true},
-		removal: requestPolicy{pacer: newPacer(rate), timeout: 15 * time.Second, attempts: longAttempts, showsHealth: true},
+		list: requestPolicy{pacer: newPacer(math.Inf(1)), timeout: 65 * time.Second, attempts: longAttempts, showsHealth: true},
+		// It gives up on a write after 34 s. A delete that is cut off sooner, such
+		// as during a slow webhook's second call, leaves the pod terminating.
+		removal: requestPolicy{pacer: newPacer(rate), timeout: 40 * time.Second, attempts: longAttempts, showsHealth: true, admitted: true},
 		lookup:  requestPolicy{pacer: shared, timeout: 10 * time.Second, attempts: 4},
 		log:     requestPolicy{pacer: shared, timeout: 2 * time.Minute, attempts: 3},
 		event:   requestPolicy{pacer: shared, timeout: 5 * time.Second, attempts: 3},

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
@@ -32,8 +33,8 @@ type Removal struct {
 	// InFlight governs a request once it is sent, so that its answer is still
 	// heard after the run is told to stop.
 	InFlight context.Context
-	// OnSend is called just before each request leaves.
-	OnSend func()
+	// OnSend is called just before each request leaves, and OnAnswer when it has ended.
+	OnSend, OnAnswer func()
 }
 
 // An Effect is what the requests of a removal did, even if it failed.
@@ -44,8 +45,8 @@ type Effect struct {
 	Uncertain bool
 }
 
-// Remove removes a pod. Its error may be ErrGone, ErrChanged, ErrBudget,
-// ErrDeleteForbidden, ErrServerDown or a StoppedError.
+// Remove removes a pod. Its error may be ErrGone, ErrChanged, ErrBudget, ErrNotNow,
+// ErrNamespaceTerminating, ErrDeleteForbidden, ErrServerDown or a StoppedError.
 func (c *Client) Remove(ctx context.Context, removal Removal) (Effect, error) {
 	r := &remover{client: c, Removal: removal}
 	var err error
@@ -62,8 +63,15 @@ func (c *Client) Remove(ctx context.Context, removal Removal) (Effect, error) {
 
 func classifyRemoval(err error, name string) error {
 	switch {
+	case isWebhookDenial(err) && statusCode(err) == http.StatusTooManyRequests:
+		return classifiedError{err, ErrNotNow}
+	case isWebhookDenial(err):
+		// Its 404 or 409 says nothing about the pod.
+		return err
 	case isBudgetRefusal(err):
 		return classifiedError{err, ErrBudget}
+	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return classifiedError{err, ErrNamespaceTerminating}
 	case isGone(err, name):
 		return classifiedError{err, ErrGone}
 	case statusCode(err) == http.StatusConflict:
@@ -100,6 +108,7 @@ func (r *remover) retry(ctx context.Context, attempt func() error) error {
 func (r *remover) send(ctx context.Context, request *rest.Request) error {
 	return r.client.send(ctx, r.InFlight, r.client.policies.removal, func(ctx context.Context) error {
 		r.OnSend()
+		defer r.OnAnswer()
 		r.reply = request.Do(ctx)
 		return r.reply.Error()
 	})
@@ -127,7 +136,8 @@ func (r *remover) evict(ctx context.Context) error {
 		DeleteOptions: r.deleteOptions(),
 	}
 	return r.retry(ctx, func() error {
-		if err := r.send(ctx, r.deletion(dryRun)); err != nil {
+		// The server reads the query only if there is no body, as after a proxy that drops it.
+		if err := r.send(ctx, r.deletion(dryRun).Param("dryRun", metav1.DryRunAll)); err != nil {
 			return err
 		}
 		return r.commit(ctx, r.client.podRequest(http.MethodPost, r.Pod).SubResource("eviction").Body(eviction))

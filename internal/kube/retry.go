@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"net/http"
 	"sync/atomic"
 	"time"
 )
@@ -23,12 +24,17 @@ const (
 
 // retry repeats an attempt, with back-off, while its fault may pass.
 func (s *sender) retry(ctx context.Context, policy requestPolicy, attempt func() error) error {
-	successesBefore := s.health.successes.Load()
+	successesBefore, reauthenticated := s.health.successes.Load(), false
 	for n := 1; ; n++ {
 		err := attempt()
 		if err == nil {
 			s.health.recordSuccess()
 			return nil
+		}
+		// After a 401 client-go asks the credential plug-in for a fresh token.
+		if statusCode(err) == http.StatusUnauthorized && !reauthenticated {
+			reauthenticated = true
+			continue
 		}
 		// A server that has just started forbids everything until it has read its roles.
 		if !isRetryable(err) && (!s.health.recovering.Load() || !isDeniedByRBAC(err)) {
@@ -38,8 +44,9 @@ func (s *sender) retry(ctx context.Context, policy requestPolicy, attempt func()
 		if outage {
 			s.health.recovering.Store(true)
 		}
-		wait := backoffAfter(n, err)
-		if outage || isThrottled(err) {
+		refusal, _ := errors.AsType[refusalError](err)
+		wait := max(backoffAfter(n), refusal.retryAfter)
+		if outage || refusal.alone {
 			s.backoff.extend(wait)
 		}
 		if n >= s.attemptsFor(policy, err) {
@@ -57,14 +64,21 @@ func (s *sender) retry(ctx context.Context, policy requestPolicy, attempt func()
 	}
 }
 
-func backoffAfter(attempt int, err error) time.Duration {
+func backoffAfter(attempt int) time.Duration {
 	wait := min(firstBackoff<<(attempt-1), maxBackoff)
-	asked, _ := errors.AsType[retryAfterError](err)
-	return max(wait+rand.N(wait/4), asked.delay)
+	return wait + rand.N(wait/4)
 }
 
 func (s *sender) attemptsFor(policy requestPolicy, err error) int {
+	refusal, _ := errors.AsType[refusalError](err)
 	switch {
+	case policy.admitted && (isWebhookFailure(err) || isServerTimeout(err)) && refusal.took >= StallTime:
+		// The same webhook would hang again.
+		return 1
+	case policy.admitted && (isWebhookFailure(err) || isServerTimeout(err) || errors.As(err, new(timeoutError))):
+		return 2
+	case isThrottled(err):
+		return longAttempts
 	case isInternalError(err) || !s.health.answered.Load():
 		return min(policy.attempts, shortAttempts)
 	case isDialError(err):

@@ -98,7 +98,9 @@ func TestOverloadDelaysOtherRequestsAndA500DoesNot(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			go func() {
-				_ = s.retry(ctx, policies().removal, func() error { return retryAfterError{refusal(code, ""), 7 * time.Second} })
+				_ = s.retry(ctx, policies().removal, func() error {
+					return refusalError{error: refusal(code, ""), retryAfter: 7 * time.Second, alone: code == 429}
+				})
 			}()
 			synctest.Wait()
 			cancel()

@@ -14,10 +14,16 @@ type headerReader struct {
 	next   http.RoundTripper
 }
 
-type retryAfterKey struct{}
+// An attemptState connects one attempt with the headers of its answer.
+type attemptState struct {
+	seat       *seat
+	retryAfter time.Duration
+}
 
-func withRetryAfter(ctx context.Context, into *time.Duration) context.Context {
-	return context.WithValue(ctx, retryAfterKey{}, into)
+type attemptStateKey struct{}
+
+func withAttemptState(ctx context.Context, state *attemptState) context.Context {
+	return context.WithValue(ctx, attemptStateKey{}, state)
 }
 
 func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -30,12 +36,19 @@ func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) 
 	if dateErr == nil {
 		h.clock.unix.Store(date.Unix())
 	}
-	into, wanted := request.Context().Value(retryAfterKey{}).(*time.Duration)
-	if value := response.Header.Get("Retry-After"); wanted && value != "" {
+	state, ok := request.Context().Value(attemptStateKey{}).(*attemptState)
+	if !ok {
+		return response, nil
+	}
+	if response.StatusCode == http.StatusOK {
+		// A list's reader may need seats for look-ups before it reads on.
+		state.seat.release()
+	}
+	if value := response.Header.Get("Retry-After"); value != "" {
 		if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
-			*into = time.Duration(seconds) * time.Second
+			state.retryAfter = time.Duration(seconds) * time.Second
 		} else if until, err := http.ParseTime(value); err == nil && dateErr == nil {
-			*into = until.Sub(date)
+			state.retryAfter = until.Sub(date)
 		}
 	}
 	return response, nil

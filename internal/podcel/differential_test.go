@@ -72,8 +72,8 @@ func fillByKind(r *rand.Rand, v reflect.Value, chance float64) {
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(r, v.Elem(), chance)
 	case reflect.Struct:
-		for i := range v.NumField() {
-			fill(r, v.Field(i), chance)
+		for _, field := range v.Fields() {
+			fill(r, field, chance)
 		}
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
@@ -170,7 +170,7 @@ func TestWrittenExpressionsAgreeWithTheWholePod(t *testing.T) {
 }
 
 func TestTimeZonesAgreeWithCEL(t *testing.T) {
-	for _, method := range strings.Fields("FullYear Month DayOfYear DayOfMonth Date DayOfWeek Hours Minutes Seconds Milliseconds") {
+	for method := range strings.FieldsSeq("FullYear Month DayOfYear DayOfMonth Date DayOfWeek Hours Minutes Seconds Milliseconds") {
 		for _, zone := range []string{"Europe/Berlin", "Asia/Kathmandu", "America/Los_Angeles", "UTC"} {
 			// CEL looks up a zone that is no literal by itself.
 			source := fmt.Sprintf(`[now, timestamp("2026-12-31T23:30:01.5Z"), timestamp("2026-03-29T01:00:00Z")].all(t, t.get%s(%q) == t.get%[1]s(%[2]q + ""))`, method, zone)

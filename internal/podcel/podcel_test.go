@@ -59,7 +59,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		`!pod["spec"][?"nodeNam"].hasValue()`:                                                 "write nodeName",
 		`["hostname", "nodeNam"].all(k, !(k in pod.spec))`:                                    "write nodeName",
 		`pod.spec.all(k, k != "nodeNam")`:                                                     "write nodeName",
-		`pod.status.containerStatuses[0].state != {"runing": {}}`:                             "write running",
+		`pod.status.containerStatuses[0].state != {"runnng": {}}`:                             "write running",
 		`dyn(pod.spec.nodeNam) == 1`:                                                          "write nodeName",
 		`quantity("1GB").sign() > 0`:                                                          "no quantity",
 		`quantity(pod.spec.overhead.cpu) > quantity("1")`:                                     "isGreaterThan()",
