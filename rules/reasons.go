@@ -18,6 +18,13 @@ import (
 // put them into words. A detail may wait in the ranking, so it must not refer to the pod.
 type detail interface{ String() string }
 
+// Kubernetes does not limit a reason, an owner's name, or how many finalizers a
+// pod has. One such word is clipped first, so that the rest of the reason shows.
+const (
+	maxWordBytes   = 256
+	maxReasonBytes = 1024
+)
+
 // The grounds of a verdict.
 type (
 	// ruleMatched reads like "Failed, age 3d, past 1d; reason Evicted".
@@ -50,7 +57,7 @@ func (e *evaluation) matched(m *match) ruleMatched {
 	d.limit, d.fromTTL = e.ageLimit(m.rule)
 	// A rule that asks for a reason has it among what it found.
 	if e.pod.Phase == podstate.Pending && m.rule.reasons == nil {
-		d.waitingReason = e.pod.WaitingReason()
+		d.waitingReason = text.Clip(e.pod.WaitingReason(), maxWordBytes)
 	}
 	return d
 }
@@ -151,7 +158,7 @@ func (d ownersGone) String() string  { return owners(d).String() + " is gone" }
 func (d ownerExists) String() string { return ownerName(d.ref) + " exists" }
 
 func ownerName(ref *metav1.OwnerReference) string {
-	return "owner " + kindOf(ref) + "/" + ref.Name
+	return "owner " + text.Clip(kindOf(ref), maxWordBytes) + "/" + text.Clip(ref.Name, maxWordBytes)
 }
 
 // Why a condition is undecided.

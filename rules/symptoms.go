@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"podsweep/internal/podstate"
+	"podsweep/internal/text"
 )
 
 func readReason(v value, r *rule) check {
@@ -23,7 +24,7 @@ func readReason(v value, r *rule) check {
 	return check{
 		test: func(in input) finding {
 			if s := in.pod.HasReason(wanted); s.Shows {
-				return finding{truth: yes, found: statusReason(s.Reason), since: s.Since}
+				return finding{truth: yes, found: statusReason(text.Clip(s.Reason, maxWordBytes)), since: s.Since}
 			}
 			return finding{}
 		},

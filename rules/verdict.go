@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/text"
 )
 
 // A Decision is what is to become of a pod.
@@ -81,9 +83,9 @@ func (c conclusion) verdict() Verdict {
 	if c.decision == Ignore {
 		return Verdict{}
 	}
-	v := Verdict{Decision: c.decision, Rule: c.rule.name, Reason: c.grounds.String(), Since: c.since, Undecided: c.undecided}
+	v := Verdict{Decision: c.decision, Rule: c.rule.name, Reason: text.Clip(c.grounds.String(), maxReasonBytes), Since: c.since, Undecided: c.undecided}
 	if c.unknownController != nil {
-		v.UnknownController = kindOf(c.unknownController)
+		v.UnknownController = text.Clip(kindOf(c.unknownController), maxReasonBytes)
 	}
 	return v
 }

@@ -105,3 +105,28 @@ func TestTheTimeOutEndsTheWaitForADump(t *testing.T) {
 		_ = writer.Close()
 	}
 }
+
+func TestLongTextFromAPodIsClipped(t *testing.T) {
+	isolate(t)
+	const file = "rules: [{name: a, phase: Failed, reason: x*, olderThan: 1d}, {name: b, action: report, labels: a, olderThan: 1d}]"
+	if err := os.WriteFile("rules.yaml", []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	pods := strings.ReplaceAll(`
+metadata:
+  {name: a, uid: LONG, creationTimestamp: 2020-01-01T00:00:00Z, labels: {a: LONG}, annotations: {podsweep/expect: keep},
+   finalizers: [LONG], ownerReferences: [{apiVersion: LONG/v1, kind: XLONG, name: LONG, controller: true}]}
+status: {phase: Failed, reason: LONG}
+---
+metadata: {name: LONG, namespace: LONG, creationTimestamp: 2020-01-01T00:00:00Z, annotations: {podsweep/expect: delete}}
+status: {phase: Failed, reason: LONG}
+`, "LONG", strings.Repeat("x", 50_000))
+	for _, line := range []string{"plan --from -", "explain a --from -", "check -"} {
+		for _, format := range []string{"table", "json"} {
+			status, stdout, stderr := execute(t.Context(), line+" -f rules.yaml -o "+format, strings.NewReader(pods), terminal.Screen{})
+			if status != 0 || !strings.Contains(stdout, "xxx...") || strings.Contains(stdout+stderr, strings.Repeat("x", 2100)) {
+				t.Errorf("%s, %s: got status %d, %d bytes, %.200q", line, format, status, len(stdout), stderr)
+			}
+		}
+	}
+}

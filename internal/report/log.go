@@ -12,6 +12,8 @@ import (
 	"podsweep/sweep"
 )
 
+const leftOutKey = "namespacesLeftOut"
+
 // NewLogger returns a logger in the format "text" or "json". On a terminal,
 // text leaves out the date.
 func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slog.Logger {
@@ -19,6 +21,8 @@ func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slo
 		switch kind := attr.Value.Kind(); {
 		case kind == slog.KindTime && terminal && format == "text":
 			attr.Value = slog.StringValue(attr.Value.Time().Format(time.TimeOnly))
+		case attr.Key == leftOutKey:
+			// Its names are safe already, and the list must stay whole.
 		case kind == slog.KindString || kind == slog.KindAny && attr.Key != slog.LevelKey:
 			attr.Value = slog.StringValue(safe(attr.Value.String()))
 		}
@@ -71,7 +75,7 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 		names = append(names, namespace.Namespace)
 	}
 	if names != nil {
-		attrs = append(attrs, slog.String("namespacesLeftOut", strings.Join(names, ",")))
+		attrs = append(attrs, slog.String(leftOutKey, strings.Join(names, ",")))
 	}
 	level := slog.LevelInfo
 	if !s.Success {

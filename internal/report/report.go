@@ -1,5 +1,5 @@
 // Package report shows results as a table, as JSON and in the log. Every text
-// from a pod, a rules file or a server is made safe on its way out.
+// from a pod, a rules file or a server is made safe and clipped on its way out.
 package report
 
 import (
@@ -63,4 +63,4 @@ func (r Report) summary() summary {
 	return s
 }
 
-func safe(s string) string { return text.Safe(text.WithoutPasswords(s)) }
+func safe(s string) string { return text.Line(s) }

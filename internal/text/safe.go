@@ -42,6 +42,15 @@ func Clip(s string, limit int) string {
 	return s[:limit] + "..."
 }
 
+// Line makes text of any origin and size fit for one line of output.
+func Line(s string) string {
+	// Passwords first, because one that is cut in two is not recognised.
+	return Safe(Clip(WithoutPasswords(s), maxLineBytes))
+}
+
+// maxLineBytes has room for a verdict's reason together with a server's error.
+const maxLineBytes = 2048
+
 // Quote returns the start of s in quotes, for a message about a value of any size.
 func Quote(s string) string {
 	return strconv.Quote(Clip(s, 80))
@@ -72,7 +81,7 @@ func Lines(err error) []string {
 	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		return []string{Safe(WithoutPasswords(err.Error()))}
+		return []string{Line(err.Error())}
 	}
 	var lines []string
 	for _, part := range joined.Unwrap() {
