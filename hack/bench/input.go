@@ -28,7 +28,7 @@ func (b *bench) input() error {
 		{"a dump with runaway aliases", plan, aliases, 2},
 		{"a JSON pod with 2.6 million containers", plan, `{"spec": {"containers": [` + strings.Repeat("{},", 2_600_000) + "{}]}}", 2},
 		{"a YAML pod with 2.6 million containers", plan, "spec: {containers: [" + strings.Repeat("{},", 2_600_000) + "]}", 2},
-		{"the most YAML containers that are parsed", plan, "spec: {containers: [" + strings.Repeat("{},", 249_000) + "]}", 2},
+		{"the most YAML containers that are parsed", plan, "spec: {containers: [" + strings.Repeat("{a},", 62_000) + "]}", 2},
 		{"a dump nested 4 million deep", plan, "a: " + strings.Repeat("[", 4<<20), 2},
 		{"20 MiB of empty documents", plan, strings.Repeat("---\n", 5<<20), 2},
 		{"20 MiB of blank lines", plan, strings.Repeat("\n", 20<<20), 2},

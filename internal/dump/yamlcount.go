@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// mapCost is how many values a map counts for, which a dash may also start.
+const mapCost = 2
+
 // A yamlCounter estimates how many keys and values the parser would build. The
 // parser has no limit of its own, and takes hundreds of bytes for each. Counting
 // commas is not enough, because real pods carry large JSON texts as strings.
@@ -39,12 +42,18 @@ func (c *yamlCounter) addLine(line []byte) {
 			c.values, c.quote = c.values+1, char
 		case char == '[' || char == '{':
 			c.values, c.flowDepth = c.values+1, c.flowDepth+1
+			if char == '{' && !bytes.HasPrefix(line[i:], []byte("{}")) {
+				c.values += mapCost
+			}
 		case char == ']' || char == '}':
 			c.flowDepth = max(c.flowDepth-1, 0)
 		case char == ':' && (c.flowDepth > 0 || isBlankAt(line, i+1)):
 			c.textIndent = keyStart + 1
+			if i+1 == len(line) {
+				c.values++
+			}
 		case (char == '-' || char == '?') && isBlankAt(line, i+1):
-			c.values, c.textIndent = c.values+1, i+1
+			c.values, c.textIndent = c.values+mapCost, i+1
 			keyStart = len(line) - len(bytes.TrimLeft(line[i+1:], " "))
 		case char == '*' || char == '&' || char == '!':
 			c.values, c.hasAliases = c.values+1, c.hasAliases || char == '*'
