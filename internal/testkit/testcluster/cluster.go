@@ -118,10 +118,10 @@ func (c *Cluster) useDownload() {
 	c.env.DownloadBinaryAssetsIndexURL = os.Getenv("ENVTEST_INDEX_URL")
 }
 
-// StartControllers runs the Job, garbage collection and disruption controllers.
-func (c *Cluster) StartControllers() (err error) {
+// StartControllers runs the Job, garbage collection and disruption controllers, and any more.
+func (c *Cluster) StartControllers(more ...string) (err error) {
 	c.controllers, err = StartProcess("kube-controller-manager", "--kubeconfig="+c.Kubeconfig, "--secure-port=0",
-		"--leader-elect=false", "--controllers=job,cronjob,garbagecollector,disruption")
+		"--leader-elect=false", "--controllers="+strings.Join(append(more, "job,cronjob,garbagecollector,disruption"), ","))
 	return err
 }
 
