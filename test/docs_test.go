@@ -52,9 +52,12 @@ func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 			}
 		}
 	}
-	w.sweep(0, "--pushgateway-url", gateway.URL)
+	other := w.newNamespace("other", nil)
+	w.allowIn(other, "list pods")
+	w.seed(leaks(1)...)
+	w.sweep(0, "--pushgateway-url", gateway.URL, "--pushgateway-job", w.namespace, "-n", w.namespace+","+other)
 	pushed := map[string]bool{}
-	for name := range w.pushed(map[string]string{"namespace": w.namespace}) {
+	for name := range w.pushed(map[string]string{"job": w.namespace}) {
 		pushed[strings.Fields(name)[0]] = true
 	}
 	documented := regexp.MustCompile(`podsweep_\w+`).FindAllString(page("metrics.md"), -1)

@@ -19,7 +19,7 @@ import (
 	. "podsweep/internal/testkit/testpod"
 )
 
-// metrics maps a name, followed by its rule and outcome if it has them, to a value.
+// metrics maps a name, followed by its rule or swept namespace and its outcome if it has them, to a value.
 type metrics map[string]float64
 
 func (w *world) pushed(group map[string]string) metrics {
@@ -34,7 +34,7 @@ func (w *world) pushed(group map[string]string) metrics {
 			withGroup := maps.Clone(labels)
 			maps.Copy(withGroup, group)
 			if strings.HasPrefix(name, "podsweep_") && maps.Equal(labels, withGroup) {
-				found[strings.TrimSpace(name+" "+labels["rule"]+" "+labels["outcome"])] = metric.GetGauge().GetValue()
+				found[strings.TrimSpace(name+" "+labels["rule"]+labels["swept_namespace"]+" "+labels["outcome"])] = metric.GetGauge().GetValue()
 			}
 		}
 	}
@@ -116,6 +116,55 @@ func TestMetricsAfterEachKindOfRun(t *testing.T) {
 		w.check(response.Body.Close())
 	}
 	w.eventually("the groups to go", func() bool { return len(w.pushed(map[string]string{"namespace": w.namespace})) == 0 })
+}
+
+func TestPodsByNamespaceNeverLinger(t *testing.T) {
+	const lastSuccess = "podsweep_last_success_timestamp_seconds"
+	w := newWorld(t)
+	other := w.newNamespace("other", nil)
+	w.allowIn(other, "list pods", "delete pods")
+	w.env = []string{"PODSWEEP_PUSHGATEWAY_URL=" + gateway.URL, "PODSWEEP_PUSHGATEWAY_JOB=" + w.namespace, "PODSWEEP_NAMESPACE=" + w.namespace + "," + other}
+	expect := func(want metrics) (succeededAt float64) {
+		t.Helper()
+		all, got := w.pushed(map[string]string{"job": w.namespace, "namespace": "_all"}), metrics{}
+		for name, value := range all {
+			if series, ok := strings.CutPrefix(name, "podsweep_namespace_pods"); ok {
+				got[strings.TrimSpace(series)] = value
+			}
+		}
+		if !maps.Equal(got, want) || all[lastSuccess] == 0 {
+			t.Errorf("got %v and a last success at %v, want %v", got, all[lastSuccess], want)
+		}
+		return all[lastSuccess]
+	}
+
+	w.seed(Succeeded("a", 3*day), Succeeded("b", 3*day), Succeeded("c", day).In(other))
+	w.sweep(0, "--max-deletes", "2")
+	good := expect(metrics{w.namespace + " deleted": 2, other + " deferred": 1})
+	w.sweep(2, "--rate", "0")
+	if after := expect(metrics{}); after != good {
+		t.Errorf("a failed run moved the last success from %v to %v", good, after)
+	}
+	w.sweep(0)
+	expect(metrics{other + " deleted": 1})
+	w.sweep(0)
+	expect(metrics{})
+}
+
+func TestAMistakeThatCouldWidenARunTouchesNothing(t *testing.T) {
+	w := newWorld(t)
+	w.seed(leaks(1)...)
+	for _, line := range [][]string{
+		{"DRY_RUN=true"}, {"A=b", "--kubeconfig", ""}, {"A=b", "--context", ""}, {"A=b", "--dry-run", "--dry-run=false"},
+		{"PODSWEEP_NAMESPACE_SELECTOR=a", "--namespace-selector", ""}, {"A=b", "--namespace-selector", "a", "--namespace-selector", "b"},
+	} {
+		w.env = []string{line[0], "PODSWEEP_PUSHGATEWAY_URL=" + gateway.URL, "PODSWEEP_PUSHGATEWAY_JOB=" + w.namespace}
+		w.sweep(2, line[1:]...).says("no metrics were pushed")
+	}
+	w.expectRequests("", 0)
+	if got := w.pushed(map[string]string{"job": w.namespace}); len(got) > 0 {
+		t.Errorf("pushed %v", got)
+	}
 }
 
 func TestATroubledPushgateway(t *testing.T) {

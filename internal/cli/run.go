@@ -110,7 +110,7 @@ func (s *session) push(ctx context.Context, r report.Report, scope config.Scope)
 		// A guess could overwrite the metrics of another sweeper.
 		return errors.New("no metrics were pushed, because the cluster, the namespace or the mode is not known")
 	}
-	namespace := "_all"
+	namespace := metrics.ManyNamespaces
 	if len(scope.Namespaces) == 1 {
 		namespace = scope.Namespaces[0]
 	}

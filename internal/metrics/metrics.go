@@ -2,12 +2,23 @@
 package metrics
 
 import (
+	"bytes"
 	"runtime"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
 
 	"podsweep/sweep"
+)
+
+// ManyNamespaces is the Namespace of a run that sweeps more than one.
+const ManyNamespaces = "_all"
+
+const (
+	namespacePodsName = "podsweep_namespace_pods"
+	namespacePodsHelp = "Pods of the last run, by namespace and outcome, without zeros."
 )
 
 // A Run is what the metrics describe.
@@ -19,8 +30,9 @@ type Run struct {
 	Job, Namespace, Mode string
 }
 
-// gather returns every family but the last success on every run: a POST
-// replaces only the names that it sends, so a missing one would keep its old value.
+// gather returns the same families on every run: a POST replaces only the names
+// that it sends, so a missing one would keep its old value. The exceptions are
+// the last success, and what emptyFamilies returns.
 func gather(run Run) *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	family := func(name, help string, labels ...string) *prometheus.GaugeVec {
@@ -45,6 +57,12 @@ func gather(run Run) *prometheus.Registry {
 	for _, pod := range result.Pods {
 		pods.WithLabelValues(pod.Rule, string(pod.Outcome)).Inc()
 	}
+	if run.Namespace == ManyNamespaces {
+		byNamespace := family(namespacePodsName, namespacePodsHelp, "swept_namespace", "outcome")
+		for _, pod := range result.Pods {
+			byNamespace.WithLabelValues(pod.Namespace, string(pod.Outcome)).Inc()
+		}
+	}
 
 	now, success := float64(time.Now().UnixMilli())/1000, 0.0
 	if result.Succeeded() {
@@ -59,6 +77,19 @@ func gather(run Run) *prometheus.Registry {
 	family("podsweep_build_info", "Always 1, with the version of podsweep.", "version", "goversion").
 		WithLabelValues(run.Version, runtime.Version()).Set(1)
 	return registry
+}
+
+// emptyFamilies encodes the families that have no series in this run, so that a
+// POST clears their old ones. The client library would leave them out, and a PUT
+// would also drop the last success.
+func emptyFamilies(run Run) ([]byte, error) {
+	if run.Namespace != ManyNamespaces || len(run.Result.Pods) > 0 {
+		return nil, nil
+	}
+	var encoded bytes.Buffer
+	family := &dto.MetricFamily{Name: new(namespacePodsName), Help: new(namespacePodsHelp), Type: dto.MetricType_GAUGE.Enum()}
+	err := expfmt.NewEncoder(&encoded, expfmt.NewFormat(expfmt.TypeProtoDelim)).Encode(family)
+	return encoded.Bytes(), err
 }
 
 func oldestLeftover(result *sweep.Result) (oldest time.Duration) {

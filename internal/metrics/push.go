@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,11 @@ func Push(ctx context.Context, gateway *url.URL, run Run) error {
 	public.User = nil
 	address := strings.TrimRight(public.String(), "/")
 
-	client := &gatewayClient{}
+	empty, err := emptyFamilies(run)
+	if err != nil {
+		return err
+	}
+	client := &gatewayClient{suffix: empty}
 	pusher := push.New(address, run.Job).Client(client).Gatherer(gather(run)).
 		Grouping("namespace", run.Namespace).Grouping("mode", run.Mode)
 	if gateway.User != nil {
@@ -51,9 +56,22 @@ func Push(ctx context.Context, gateway *url.URL, run Run) error {
 var errRedirect = errors.New("it redirects in a way that would lose the metrics")
 
 // A gatewayClient notes whether its last request can be retried.
-type gatewayClient struct{ retryable bool }
+type gatewayClient struct {
+	// suffix is added to the body of each request.
+	suffix    []byte
+	retryable bool
+}
 
-func (c *gatewayClient) Do(request *http.Request) (*http.Response, error) {
+func (c *gatewayClient) Do(original *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(original.Body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(original.Context(), original.Method, original.URL.String(), bytes.NewReader(append(body, c.suffix...)))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = original.Header
 	client := http.Client{CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		// Most redirects turn a POST into a GET, which would seem to succeed.
 		if next.Method != http.MethodPost || len(before) > 3 {
