@@ -69,7 +69,7 @@ func (s *session) connect(scope config.Scope) (*sweep.Cluster, config.Scope, err
 func (s *session) options(scope config.Scope) sweep.Options {
 	return sweep.Options{
 		Namespaces: scope.Namespaces, AllNamespaces: scope.All, NamespaceSelector: scope.Selector, ExcludeNamespaces: scope.Exclude,
-		MaxDeletes: s.settings.MaxDeletes, AbortAbove: s.settings.AbortAbove,
+		MaxDeletes: s.settings.MaxDeletes, MaxPerNamespace: s.settings.MaxPerNamespace, MaxPerOwner: s.settings.MaxPerOwner, AbortAbove: s.settings.AbortAbove,
 		Self: config.OwnPod(), ArchiveDir: s.settings.ArchiveDir, Events: s.settings.Events, Log: s.log,
 		OnScan: func(scanned, total int) { s.progress.Update("Scanning", scanned, total) },
 	}

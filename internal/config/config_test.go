@@ -74,6 +74,8 @@ func TestBadSettings(t *testing.T) {
 		"--rate inf":                      "not a positive number",
 		"PODSWEEP_MAX_DELETES=-1":         `PODSWEEP_MAX_DELETES: "-1"`,
 		"--abort-above 0":                 "or off",
+		"--max-per-owner 0":               "not a positive whole number",
+		"PODSWEEP_MAX_PER_NAMESPACE=0":    "not a positive whole number",
 		"--concurrency 0":                 "from 1 to 1000",
 		"--timeout 0s":                    "no time to sweep",
 		"--rules= --presets jobs":         "--rules is empty",

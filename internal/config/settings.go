@@ -28,6 +28,8 @@ type Settings struct {
 	DryRun                bool
 	Rate                  float64
 	MaxDeletes            int
+	MaxPerNamespace       int
+	MaxPerOwner           int
 	AbortAbove            int
 	Concurrency, PageSize int
 	Timeout, Jitter       time.Duration
@@ -59,6 +61,8 @@ type variables struct {
 	DryRun            string `split_words:"true"`
 	Rate              string
 	MaxDeletes        string `split_words:"true"`
+	MaxPerNamespace   string `split_words:"true"`
+	MaxPerOwner       string `split_words:"true"`
 	AbortAbove        string `split_words:"true"`
 	Concurrency       string
 	PageSize          string `split_words:"true"`
@@ -155,6 +159,16 @@ func table(v *variables, s *Settings) []setting {
 		{
 			name: "MAX_DELETES", kind: "count", defaultValue: "1000", variable: &v.MaxDeletes, parse: into(&s.MaxDeletes, asCap),
 			help:   "maximum number of pods to remove in one run, or unlimited",
+			widens: rises(asCap), warnIfBare: true,
+		},
+		{
+			name: "MAX_PER_NAMESPACE", kind: "count", defaultValue: "unlimited", variable: &v.MaxPerNamespace, parse: into(&s.MaxPerNamespace, asCap),
+			help:   "maximum number of pods to remove from each namespace in one run",
+			widens: rises(asCap), warnIfBare: true,
+		},
+		{
+			name: "MAX_PER_OWNER", kind: "count", defaultValue: "unlimited", variable: &v.MaxPerOwner, parse: into(&s.MaxPerOwner, asCap),
+			help:   "maximum number of unfinished pods of one controller to remove in one run",
 			widens: rises(asCap), warnIfBare: true,
 		},
 		{

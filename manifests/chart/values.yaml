@@ -25,6 +25,8 @@ excludeNamespaces: ["kube-*"]
 # docs/settings.md explains these.
 rate: 20
 maxDeletes: 1000
+maxPerNamespace: unlimited
+maxPerOwner: unlimited
 abortAbove: "off"
 concurrency: 32
 pageSize: 500

@@ -33,6 +33,12 @@ NAMESPACE_SELECTOR: {{ $v.namespaceSelector | quote }}
 EXCLUDE_NAMESPACES: {{ join "," $v.excludeNamespaces | default "none" | quote }}
 RATE: {{ toJson $v.rate | trimAll "\"" | quote }}
 MAX_DELETES: {{ toJson $v.maxDeletes | trimAll "\"" | quote }}
+{{- if ne (toString ($v.maxPerNamespace | default "unlimited")) "unlimited" }}
+MAX_PER_NAMESPACE: {{ toJson $v.maxPerNamespace | quote }}
+{{- end }}
+{{- if ne (toString ($v.maxPerOwner | default "unlimited")) "unlimited" }}
+MAX_PER_OWNER: {{ toJson $v.maxPerOwner | quote }}
+{{- end }}
 ABORT_ABOVE: {{ toJson $v.abortAbove | trimAll "\"" | quote }}
 CONCURRENCY: "{{ int $v.concurrency }}"
 PAGE_SIZE: "{{ int $v.pageSize }}"
