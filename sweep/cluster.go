@@ -79,7 +79,7 @@ func (c *Cluster) maxRequests() int { return c.concurrency }
 func (c *Cluster) newTarget() *target {
 	return &target{
 		remover: c.client, concurrency: c.concurrency,
-		openArchive: func(dir string) archiver { return diskArchiver{c.client, archive.New(dir)} },
+		openArchive: func(dir string) archiver { return newDiskArchiver(c.client, archive.New(dir)) },
 	}
 }
 

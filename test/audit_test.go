@@ -4,11 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,13 +13,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	"podsweep/internal/testkit/testcluster"
 	. "podsweep/internal/testkit/testpod"
 )
 
 // startKubelet returns a node whose logs depend on the container's name.
 func (w *world) startKubelet() string {
-	kubelet := httptest.NewTLSServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		switch container := path.Base(r.URL.Path); container {
+	return w.kubeletServing(func(out http.ResponseWriter, r testcluster.LogRequest) {
+		switch r.Container {
 		case "rotated":
 			fmt.Fprint(out, "unable to retrieve container logs for containerd://abc")
 		case "unstarted":
@@ -30,16 +28,21 @@ func (w *world) startKubelet() string {
 		case "broken":
 			http.Error(out, "runtime is down", http.StatusInternalServerError)
 		case "large":
-			fmt.Fprint(out, strings.Repeat("0123456789abcde\n", 1<<18))
+			sendLog(out, r, strings.Repeat("0123456789abcde\n", 1<<18))
 		default:
-			fmt.Fprintf(out, "log of %s%s\n", container, r.URL.Query().Get("previous"))
+			sendLog(out, r, fmt.Sprintf("log of %s%s\n", r.Container, r.URL.Query().Get("previous")))
 		}
-	}))
-	w.Cleanup(kubelet.Close)
-	return w.createNode("kubelet", corev1.ConditionTrue, func(status *corev1.NodeStatus) {
-		status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}}
-		status.DaemonEndpoints.KubeletEndpoint.Port = int32(kubelet.Listener.Addr().(*net.TCPAddr).Port)
 	})
+}
+
+func (w *world) kubeletServing(serve func(http.ResponseWriter, testcluster.LogRequest)) string {
+	kubelet := testcluster.StartKubelet(serve)
+	w.Cleanup(kubelet.Close)
+	return w.createNode("kubelet", corev1.ConditionTrue, kubelet.Advertise)
+}
+
+func sendLog(out http.ResponseWriter, r testcluster.LogRequest, output string) {
+	_, _ = out.Write(testcluster.LogReply(output, r.URL.Query()))
 }
 
 // archived returns the files of a pod's entry, and checks their modes.

@@ -3,9 +3,7 @@
 package archive
 
 import (
-	"bufio"
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,14 +11,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 )
 
 const (
 	// formatVersion changes only with a change that a reader must know of.
 	formatVersion = 1
-	// maxLogBytes is far above what a kubelet keeps before it rotates a log.
-	maxLogBytes = 1 << 30
 	// maxFileName is the limit of common file systems.
 	maxFileName = 255
 )
@@ -53,20 +50,6 @@ type Archive struct{ dir string }
 // New returns the archive in dir.
 func New(dir string) *Archive { return &Archive{dir} }
 
-// A Log names one container's log.
-type Log struct {
-	Container string
-	// Previous is the run before the last restart.
-	Previous bool
-}
-
-func (l Log) fileName() string {
-	if l.Previous {
-		return l.Container + ".previous.log"
-	}
-	return l.Container + ".log"
-}
-
 // An Entry is one pod's directory.
 type Entry struct {
 	// root keeps every write inside the archive, whatever links are in it.
@@ -97,48 +80,39 @@ func (a *Archive) Open(namespace, name, uid string) (*Entry, error) {
 	return e, nil
 }
 
-// Close releases the directory. Only Commit makes the entry durable.
-func (e *Entry) Close() { _ = e.root.Close() }
-
-// WriteManifest saves an item of a pod list as a manifest that stands alone.
-func (e *Entry) WriteManifest(item json.RawMessage) error {
-	var manifest map[string]json.RawMessage
-	if err := json.Unmarshal(item, &manifest); err != nil {
-		return err
+// Close releases the directory, and removes it if nothing was saved. Only
+// Commit makes the entry durable.
+func (e *Entry) Close() {
+	if info, err := e.root.Lstat(e.path); err == nil && info.IsDir() {
+		_ = e.root.Remove(e.path)
 	}
-	manifest["apiVersion"], manifest["kind"] = json.RawMessage(`"v1"`), json.RawMessage(`"Pod"`)
-	data, err := json.MarshalIndent(manifest, "", "  ")
-	if err != nil {
-		return err
-	}
-	return e.writeFile("pod.json", bytes.NewReader(append(data, '\n')))
+	_ = e.root.Close()
 }
 
-// kubeletExcuse is sent with status 200, in place of a log that no longer exists.
-var kubeletExcuse = regexp.MustCompile(`^unable to retrieve container logs[^\n]*\n?$`)
-
-// WriteLog streams a log to disk.
-func (e *Entry) WriteLog(log Log, content io.Reader) error {
-	if err := checkNames(log.Container); err != nil {
+// WriteManifest writes an item of a pod list as a manifest that stands alone.
+func (d *Draft) WriteManifest(item json.RawMessage) error {
+	var has struct{ APIVersion, Kind *string }
+	if err := json.Unmarshal(item, &has); err != nil {
 		return err
 	}
-	buffered := bufio.NewReader(content)
-	head, err := buffered.Peek(512)
-	if err != nil && !errors.Is(err, io.EOF) {
+	head := "{"
+	if has.APIVersion == nil {
+		head += "\n  \"apiVersion\": \"v1\","
+	}
+	if has.Kind == nil {
+		head += "\n  \"kind\": \"Pod\","
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, item, "", "  "); err != nil {
 		return err
 	}
-	if err != nil && kubeletExcuse.Match(head) {
-		e.NoteMissing(log, string(bytes.TrimSpace(head)))
-		return nil
-	}
-	return e.writeFile(log.fileName(), buffered)
+	indented.Next(len("{"))
+	_, err := io.Copy(d, io.MultiReader(strings.NewReader(head), &indented, strings.NewReader("\n")))
+	return err
 }
 
-// NoteMissing records that a log no longer exists. A copy that an earlier
-// attempt saved stays.
-func (e *Entry) NoteMissing(log Log, why string) {
-	e.missing[log.fileName()] = why
-}
+// KeepManifest makes a draft the entry's manifest.
+func (e *Entry) KeepManifest(manifest *Draft) error { return manifest.keepAs("pod.json") }
 
 type record struct {
 	Version     int               `json:"version"`
@@ -154,7 +128,15 @@ func (e *Entry) Commit(rule, reason string) error {
 	if err != nil {
 		return err
 	}
-	if err := e.writeFile("archive.json", bytes.NewReader(append(data, '\n'))); err != nil {
+	draft, err := e.NewDraft()
+	if err != nil {
+		return err
+	}
+	defer draft.Close()
+	if _, err := draft.Write(append(data, '\n')); err != nil {
+		return err
+	}
+	if err := draft.keepAs("archive.json"); err != nil {
 		return err
 	}
 	// A file is safe only once every directory that leads to it is.
@@ -168,38 +150,4 @@ func (e *Entry) Commit(rule, reason string) error {
 		}
 	}
 	return nil
-}
-
-// writeFile replaces a file only with a whole one, so that a broken stream or
-// a second sweep cannot spoil a good copy.
-func (e *Entry) writeFile(name string, content io.Reader) error {
-	partial := filepath.Join(e.path, ".partial-"+rand.Text())
-	file, err := e.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return writeError(err)
-	}
-	size, err := io.Copy(diskWriter{file}, io.LimitReader(content, maxLogBytes+1))
-	if err == nil && size > maxLogBytes {
-		err = writeError(fmt.Errorf("%s is larger than the limit of 1 GiB", name))
-	}
-	if err == nil {
-		err = writeError(file.Sync())
-	}
-	if closeErr := file.Close(); err == nil {
-		err = writeError(closeErr)
-	}
-	if err == nil {
-		err = writeError(e.root.Rename(partial, filepath.Join(e.path, name)))
-	}
-	if err != nil {
-		_ = e.root.Remove(partial)
-	}
-	return err
-}
-
-type diskWriter struct{ file *os.File }
-
-func (w diskWriter) Write(p []byte) (int, error) {
-	n, err := w.file.Write(p)
-	return n, writeError(err)
 }

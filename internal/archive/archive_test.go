@@ -2,12 +2,13 @@ package archive
 
 import (
 	"errors"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/iotest"
+
+	"podsweep/internal/kube"
 )
 
 func open(t *testing.T, dir, name string) *Entry {
@@ -30,7 +31,7 @@ func TestNoNameLeavesTheDirectory(t *testing.T) {
 				t.Errorf("%q: got %v", names, err)
 			}
 		}
-		if err := entry.WriteLog(Log{Container: name}, strings.NewReader("x")); !errors.Is(err, ErrWrite) {
+		if err := keep(t, entry, kube.Log{Container: name}, "x"); !errors.Is(err, ErrWrite) {
 			t.Errorf("container %q: got %v", name, err)
 		}
 	}
@@ -46,22 +47,83 @@ func TestTheLongestNameFits(t *testing.T) {
 	}
 }
 
-func TestALaterAttemptCannotSpoilAGoodLog(t *testing.T) {
-	dir, log := t.TempDir(), Log{Container: "main"}
-	good := "unable to retrieve container logs, said the program\nand went on\n"
-	if err := open(t, dir, "pod").WriteLog(log, strings.NewReader(good)); err != nil {
+func draft(t *testing.T, entry *Entry) *Draft {
+	t.Helper()
+	draft, err := entry.NewDraft()
+	if err != nil {
 		t.Fatal(err)
 	}
-	later := open(t, dir, "pod")
-	broken := io.MultiReader(strings.NewReader(strings.Repeat("x", 9000)), iotest.ErrReader(io.ErrUnexpectedEOF))
-	if err := later.WriteLog(log, broken); err == nil || errors.Is(err, ErrWrite) {
-		t.Errorf("a broken stream gave %v", err)
+	return draft
+}
+
+func keep(t *testing.T, entry *Entry, log kube.Log, content string) error {
+	t.Helper()
+	copied := draft(t, entry)
+	defer copied.Close()
+	if _, err := copied.Write([]byte(content)); err != nil {
+		t.Fatal(err)
 	}
-	if err := later.WriteLog(log, strings.NewReader("unable to retrieve container logs for containerd://1")); err != nil {
-		t.Error(err)
+	return entry.KeepLog(log, copied)
+}
+
+type files = map[string]string
+
+func filesOf(dir string, entry *Entry) files {
+	found := files{}
+	names, _ := os.ReadDir(filepath.Join(dir, entry.path))
+	for _, name := range names {
+		content, _ := os.ReadFile(filepath.Join(dir, entry.path, name.Name()))
+		found[name.Name()] = string(content)
 	}
-	entries, _ := os.ReadDir(filepath.Join(dir, later.path))
-	if saved, _ := os.ReadFile(filepath.Join(dir, later.path, "main.log")); string(saved) != good || len(entries) != 1 {
-		t.Errorf("the log is %q, among %v", saved, entries)
+	return found
+}
+
+func TestALaterAttemptCannotSpoilAGoodLog(t *testing.T) {
+	const gone, failure = "(gone)", `failed to open log file "/var/log/pods/0.log": permission denied`
+	long := strings.Repeat("line\n", 9000)
+	for name, test := range map[string]struct {
+		before, previous, now string
+		want                  files
+	}{
+		"grown, or cut before":   {long, "", long + "b\n", files{"main.log": long + "b\n"}},
+		"shorter":                {long + "b\n", "", long, files{"main.log": long + "b\n"}},
+		"empty":                  {"a\n", "", "", files{"main.log": "a\n"}},
+		"rotated":                {long, "", "b\n", files{"main.log": long, "main.other.log": "b\n"}},
+		"rotated, and longer":    {long + "a\n", "", long + "bb\n", files{"main.log": long + "bb\n", "main.other.log": long + "a\n"}},
+		"restarted":              {"aa\n", "aa\nend\n", "b\n", files{"main.log": "b\n", "main.previous.log": "aa\nend\n"}},
+		"restarted twice":        {"aa\n", "c\n", "b\n", files{"main.log": "aa\n", "main.other.log": "b\n", "main.previous.log": "c\n"}},
+		"error text before":      {failure, "", "a\n", files{"main.log": "a\n"}},
+		"a part and error text":  {"a\n" + failure, "", "a\nb\n", files{"main.log": "a\nb\n"}},
+		"gone":                   {"a\n", "", gone, files{"main.log": "a\n"}},
+		"gone, after error text": {failure, "", gone, files{}},
+		"gone, after own words":  {failure + "\n", "", gone, files{"main.log": failure + "\n"}},
+	} {
+		dir, log := t.TempDir(), kube.Log{Container: "main"}
+		entry := open(t, dir, "pod")
+		err := keep(t, entry, log, test.before)
+		if test.previous != "" {
+			err = errors.Join(err, keep(t, entry, kube.Log{Container: "main", Previous: true}, test.previous))
+		}
+		if test.now == gone {
+			err = errors.Join(err, entry.NoteMissing(log, "gone"))
+		} else {
+			err = errors.Join(err, keep(t, entry, log, test.now))
+		}
+		if got := filesOf(dir, entry); err != nil || !maps.Equal(got, test.want) {
+			t.Errorf("%s: %v, and the files %.40q", name, err, got)
+		}
+	}
+}
+
+func TestAManifestStandsAlone(t *testing.T) {
+	const want = "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"Pod\",\n  \"metadata\": {\n    \"name\": \"a\"\n  }\n}\n"
+	for _, item := range []string{`{"metadata":{"name":"a"}}`, `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a"}}`} {
+		dir := t.TempDir()
+		entry := open(t, dir, "pod")
+		manifest := draft(t, entry)
+		err := errors.Join(manifest.WriteManifest([]byte(item)), entry.KeepManifest(manifest))
+		if got := filesOf(dir, entry); err != nil || got["pod.json"] != want {
+			t.Errorf("%s: %v, %q", item, err, got)
+		}
 	}
 }

@@ -2,13 +2,10 @@ package kube
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 )
 
@@ -44,38 +41,6 @@ func (c *Client) get(ctx context.Context, resource Resource, namespace, name str
 		return ErrGone
 	}
 	return err
-}
-
-// ReadPod returns a pod as the server writes it, and decoded. It lists the one
-// pod, which needs no permission beyond a scan's. It returns ErrGone or
-// ErrChanged if that version of the pod is not there.
-func (c *Client) ReadPod(ctx context.Context, ref PodRef) (json.RawMessage, *corev1.Pod, error) {
-	var list struct {
-		Kind  string            `json:"kind"`
-		Items []json.RawMessage `json:"items"`
-	}
-	q := Query{Namespace: ref.Namespace, FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String()}
-	err := c.do(ctx, c.policies.lookup, func(ctx context.Context) error {
-		body, err := readBody(ctx, c.listRequest("pods", q, ""), runtime.ContentTypeJSON)
-		if err == nil && (json.Unmarshal(body, &list) != nil || list.Kind != "PodList") {
-			return errNotAList
-		}
-		return err
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(list.Items) == 0 {
-		return nil, nil, ErrGone
-	}
-	var pod corev1.Pod
-	if err := json.Unmarshal(list.Items[0], &pod); err != nil {
-		return nil, nil, err
-	}
-	if pod.UID != ref.UID || pod.ResourceVersion != ref.ResourceVersion {
-		return nil, nil, ErrChanged
-	}
-	return list.Items[0], &pod, nil
 }
 
 // readBody differs from DoRaw in that a refusal keeps the server's status.

@@ -31,7 +31,7 @@ func newRequestPolicies(rate float64) requestPolicies {
 		// as during a slow webhook's second call, leaves the pod terminating.
 		removal: requestPolicy{pacer: newPacer(rate), timeout: 40 * time.Second, attempts: longAttempts, showsHealth: true, admitted: true},
 		lookup:  requestPolicy{pacer: shared, timeout: 10 * time.Second, attempts: 4},
-		log:     requestPolicy{pacer: shared, timeout: 2 * time.Minute, attempts: 3},
+		log:     requestPolicy{pacer: shared, timeout: 10 * time.Minute, attempts: 3},
 		event:   requestPolicy{pacer: shared, timeout: 5 * time.Second, attempts: 3},
 	}
 }

@@ -1,0 +1,143 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+const (
+	// manifestBudget is how many bytes of pods ReadPod has in memory at once.
+	// A larger pod has the budget to itself.
+	manifestBudget = 1 << 20
+	// maxManifestBytes is far above what etcd stores.
+	maxManifestBytes = 32 << 20
+)
+
+// manifestMemory is never held during a request, so no server can make others wait for it.
+var manifestMemory = semaphore.NewWeighted(manifestBudget)
+
+// ReadPod passes a pod to use as the server writes it, and returns its logs. It
+// lists the one pod, which needs no permission beyond a scan's. It returns
+// ErrGone or ErrChanged if that version of the pod is not there.
+func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool Spool, use func(json.RawMessage) error) ([]Log, error) {
+	q := Query{Namespace: ref.Namespace, FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String()}
+	var logs []Log
+	var outcome error
+	err := c.do(ctx, c.policies.lookup, func(attempt context.Context) error {
+		body, err := c.listRequest("pods", q, "").SetHeader("Accept", runtime.ContentTypeJSON).Stream(attempt)
+		if err != nil {
+			return err
+		}
+		defer body.Close()
+		if err := spool.Reset(); err != nil {
+			return NotRetryable(err)
+		}
+		size, err := io.Copy(spoolWriter{spool}, io.LimitReader(body, maxManifestBytes))
+		if err != nil {
+			return err
+		}
+		if err := manifestMemory.Acquire(ctx, min(size, manifestBudget)); err != nil {
+			return StoppedError{Cause: context.Cause(ctx)}
+		}
+		defer manifestMemory.Release(min(size, manifestBudget))
+		data := make([]byte, size)
+		if _, err := spool.ReadAt(data, 0); err != nil {
+			return NotRetryable(err)
+		}
+		var list struct {
+			Kind  string            `json:"kind"`
+			Items []json.RawMessage `json:"items"`
+		}
+		if json.Unmarshal(data, &list) != nil || list.Kind != "PodList" {
+			return errNotAList
+		}
+		if logs, outcome = logsOfItem(list.Items, ref); outcome == nil {
+			outcome = use(list.Items[0])
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return logs, outcome
+}
+
+// A spoolWriter marks the disk's errors, which another request cannot cure.
+type spoolWriter struct{ to Spool }
+
+func (w spoolWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if err != nil {
+		err = NotRetryable(err)
+	}
+	return n, err
+}
+
+// A podOutline is the little of a pod that says which logs it has.
+type podOutline struct {
+	Metadata struct {
+		UID             types.UID
+		ResourceVersion string
+	}
+	Spec struct {
+		NodeName                                        string
+		InitContainers, Containers, EphemeralContainers []struct{ Name string }
+	}
+	Status struct {
+		Phase                                                                corev1.PodPhase
+		Reason                                                               string
+		Conditions                                                           []struct{}
+		InitContainerStatuses, ContainerStatuses, EphemeralContainerStatuses []containerOutline
+	}
+}
+
+type containerOutline struct {
+	Name, ContainerID string
+	RestartCount      int32
+	State, LastState  struct{ Running, Terminated *struct{} }
+}
+
+// logsOfItem lists each container's log, after its previous run's if it was restarted.
+func logsOfItem(items []json.RawMessage, ref PodRef) ([]Log, error) {
+	if len(items) == 0 {
+		return nil, ErrGone
+	}
+	var pod podOutline
+	if err := json.Unmarshal(items[0], &pod); err != nil {
+		return nil, err
+	}
+	if pod.Metadata.UID != ref.UID || pod.Metadata.ResourceVersion != ref.ResourceVersion {
+		return nil, ErrChanged
+	}
+	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses, pod.Status.EphemeralContainerStatuses)
+	// A kubelet that rejects a pod writes a reason and nothing else.
+	rejected := pod.Status.Reason != "" && pod.Status.Phase == corev1.PodFailed && len(statuses)+len(pod.Status.Conditions) == 0
+	var logs []Log
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers, pod.Spec.EphemeralContainers) {
+		var status containerOutline
+		started := !rejected && pod.Status.Phase != corev1.PodPending
+		if i := slices.IndexFunc(statuses, func(s containerOutline) bool { return s.Name == container.Name }); i >= 0 {
+			status = statuses[i]
+			started = status != containerOutline{Name: container.Name}
+		}
+		log := Log{Container: container.Name, Growing: status.State.Terminated == nil}
+		if pod.Spec.NodeName == "" {
+			log.Absent = "the pod has no node"
+		} else if !started {
+			log.Absent = "the container never started"
+		}
+		if status.RestartCount > 0 {
+			logs = append(logs, Log{Container: container.Name, Previous: true, Absent: log.Absent})
+		}
+		logs = append(logs, log)
+	}
+	return logs, nil
+}
