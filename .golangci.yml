@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [image]
+  build-tags: [image, node]
 linters:
   default: standard
   enable:

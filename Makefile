@@ -10,7 +10,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 # see, and they spend most of their time waiting for servers.
 TEST = go test -count=1 -timeout 30m -parallel 8
 
-.PHONY: build demo test test-versions test-image fuzz lint generate bench dist
+.PHONY: build demo test test-versions test-image test-node fuzz lint generate bench dist
 
 build:
 	$(BUILD) -o podsweep .
@@ -29,6 +29,10 @@ test-versions:
 # Needs buildah, and root.
 test-image:
 	$(TEST) -tags image -run TestImage ./test
+
+# Needs Debian on amd64, and root or user namespaces.
+test-node:
+	$(TEST) -v -tags node ./test/node
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzLoad -fuzztime $(FUZZTIME) ./rules

@@ -40,13 +40,18 @@ type Cluster struct {
 // Start finds the servers in KUBEBUILDER_ASSETS, else installs them with
 // micromamba, else downloads them from envtest's index or ENVTEST_INDEX_URL.
 // The API server also gets the flags, which are written as name=value.
-func Start(flags ...string) (*Cluster, error) {
+func Start(flags ...string) (*Cluster, error) { return StartAt("127.0.0.1", "", flags...) }
+
+// StartAt is Start with the API server at an address of this machine, which its
+// certificate names. An empty port is any that is free.
+func StartAt(address, port string, flags ...string) (*Cluster, error) {
 	ctrllog.SetLogger(logr.Discard())
 	dir, err := os.MkdirTemp("", "podsweep-cluster-")
 	if err != nil {
 		return nil, err
 	}
 	c := &Cluster{Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), env: newEnvironment(dir)}
+	c.env.ControlPlane.APIServer.Address, c.env.ControlPlane.APIServer.Port = address, port
 	c.enablePolicies()
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
@@ -77,7 +82,6 @@ func newEnvironment(dir string) *envtest.Environment {
 	server := env.ControlPlane.GetAPIServer()
 	// A directory of our own keeps the certificates across a restart.
 	server.CertDir = dir
-	server.Address = "127.0.0.1"
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("kubelet-preferred-address-types", "InternalIP")
 	return env

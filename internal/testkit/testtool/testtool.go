@@ -27,7 +27,7 @@ type source struct {
 
 func sourceOf(name string) source {
 	switch version := KubernetesVersion(); name {
-	case "kube-apiserver", "kube-controller-manager", "kubectl", "etcd":
+	case "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubectl", "etcd":
 		return source{dir: "kubernetes-" + version, conda: []string{"kubernetes-server=" + version, "kubernetes-client=" + version, "etcd"}}
 	case "kustomize":
 		return source{dir: "kustomize-5.8.1", conda: []string{"kustomize=5.8.1"}, module: "sigs.k8s.io/kustomize/kustomize/v5@v5.8.1"}

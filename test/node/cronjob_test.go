@@ -1,0 +1,65 @@
+//go:build node
+
+package node
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/testkit/testpod"
+)
+
+func TestTheCronJobArchivesRealLogs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.install(succeeded)
+	// The runtime stores a line of over 16 KiB in pieces.
+	done := newPod("done", script("main", `printf 'größe\n%040000d\nno end of line' 0`), script("silent", "true"))
+	done.Spec.InitContainers = []corev1.Container{script("prepare", "echo to standard error >&2")}
+	w.create(done, newPod("failed", script("main", "exit 1")))
+	done = w.await("done", inPhase(corev1.PodSucceeded))
+	w.await("failed", inPhase(corev1.PodFailed))
+
+	w.runCronJob()
+	w.expectLeft("failed")
+	saved := path.Join(w.volumePath(), entry(done))
+	for file, want := range map[string]string{
+		"prepare.log": "to standard error\n",
+		"main.log":    fmt.Sprintf("größe\n%040000d\nno end of line", 0),
+		"silent.log":  "",
+	} {
+		if got := w.shell("cat " + path.Join(saved, file)); got != want {
+			t.Errorf("%s has %d bytes, want %d: %.200q", file, len(got), len(want), got)
+		}
+	}
+	if got := w.shell("stat -c '%u %a' " + saved + "/* | sort -u"); got != "65532 600\n" {
+		t.Errorf("the files' owners and modes are %q", got)
+	}
+}
+
+func TestTheCronJobSweepsLargePodsWithinItsMemoryLimit(t *testing.T) {
+	const pods, defaultCap = 1100, 1000
+	w := newWorld(t)
+	w.install("presets: [argo]")
+	template := corev1.EnvVar{Name: "ARGO_TEMPLATE", Value: strings.Repeat("x", 150_000)}
+	w.seed("step", pods, func(name string) testpod.Pod {
+		// With no node they have no logs, and cost the kubelet nothing.
+		return testpod.Succeeded(name, testpod.Day).Argo("true").OnNode("").
+			With(func(pod *corev1.Pod) { pod.Spec.Containers[0].Env = []corev1.EnvVar{template} })
+	})
+
+	sweeper := w.runCronJob()
+	if sweeper.Spec.Containers[0].Resources.Limits.Memory().IsZero() {
+		t.Error("the CronJob has no memory limit")
+	}
+	if left := len(w.left()); left != pods-defaultCap {
+		t.Errorf("%d pods are left, want %d", left, pods-defaultCap)
+	}
+	if got := w.shell("find " + w.volumePath() + " -name pod.json -size +140k | wc -l"); got != fmt.Sprintln(defaultCap) {
+		t.Errorf("whole manifests in the archive: %s", got)
+	}
+}
