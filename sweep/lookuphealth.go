@@ -85,7 +85,7 @@ func (h *lookupHealth) try(sending, answering context.Context, where collection,
 	err := request(kube.Trace(ctx, func() {
 		first.Do(func() {
 			keepWaiting()
-			patience := h.patience(where.resource)
+			patience := h.patience(where)
 			if end, ok := answering.Deadline(); ok {
 				// In a short run, too, the other look-ups keep most of the time.
 				patience = min(patience, max(time.Until(end)/3, time.Second))
@@ -134,13 +134,13 @@ func (h *lookupHealth) givenUp(where collection) error {
 	return nil
 }
 
-func (h *lookupHealth) patience(resource kube.Resource) time.Duration {
+func (h *lookupHealth) patience(where collection) time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	t := cmp.Or(h.resources[resource], &tally{})
+	t, here := cmp.Or(h.resources[where.resource], &tally{}), cmp.Or(h.collections[where], &tally{})
 	var least time.Duration
 	switch {
-	case t.failuresInARow >= 8*maxLookupFailures:
+	case t.failures >= 8*maxLookupFailures && here.answers == 0:
 		least = 150 * time.Millisecond
 	case t.failures > 0:
 		least = 500 * time.Millisecond
