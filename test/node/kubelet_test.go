@@ -22,14 +22,17 @@ import (
 
 func TestAKubeletRestartDuringALogLosesNothing(t *testing.T) {
 	// Enough to take the kubelet seconds, but not to make it rotate the file.
-	const lines = 100_000
+	// Lines are long because a slow containerd drops those that it has not read
+	// soon after the container's end, and the pipe holds thousands of short ones.
+	const lines = 10_000
 	var log strings.Builder
 	for i := range lines {
-		fmt.Fprintln(&log, i+1)
+		fmt.Fprintf(&log, "%0200d\n", i+1)
 	}
 	w := newWorld(t)
-	w.create(newPod("talkative", script("main", fmt.Sprint("seq ", lines))))
+	w.create(newPod("talkative", script("main", fmt.Sprintf(`awk 'BEGIN {for (i = 1; i <= %d; i++) printf "%%0200d\n", i}'`, lines))))
 	pod := w.await("talkative", inPhase(corev1.PodSucceeded))
+	w.awaitLog("talkative", "main", fmt.Sprintln(lines))
 
 	finish := w.startSweep(succeeded)
 	// More than the manifest means that the log has begun.

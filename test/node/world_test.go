@@ -110,13 +110,14 @@ func (w *world) create(pods ...*corev1.Pod) {
 // seed stores count pods that never ran, named PREFIX-0000 and so on.
 func (w *world) seed(prefix string, count int, build func(name string) testpod.Pod) {
 	w.Helper()
-	w.check(node.Seed(w.Context(), func(yield func(testpod.Pod) bool) {
-		for i := range count {
-			if !yield(build(fmt.Sprintf("%s-%04d", prefix, i)).In(w.namespace)) {
-				return
-			}
-		}
-	}))
+	pods := make([]testpod.Pod, count)
+	for i := range pods {
+		pods[i] = build(fmt.Sprintf("%s-%04d", prefix, i)).In(w.namespace)
+	}
+	// etcd takes no more than 1.5 MiB at once.
+	for batch := range slices.Chunk(pods, 8) {
+		w.check(node.Seed(w.Context(), slices.Values(batch)))
+	}
 }
 
 // await returns the pod once it is as wanted.
