@@ -16,8 +16,11 @@ import (
 	"podsweep/internal/testkit/testpod"
 )
 
-// seedBatch stays below etcd's limits on one transaction.
-const seedBatch = 100
+// A batch stays below etcd's limits on one transaction.
+const (
+	seedBatch      = 100
+	seedBatchBytes = 1 << 20
+)
 
 // Seed writes pods straight into etcd, because the API neither back-dates a
 // pod nor makes 150,000 in a minute. It returns once the API server has them.
@@ -29,19 +32,21 @@ func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
 	defer etcd.Close()
 	encoder := protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
 	var puts []clientv3.Op
+	var size int
 	var last *corev1.Pod
 	for pod := range pods {
 		var encoded bytes.Buffer
 		if err := encoder.Encode(pod.Pod, &encoded); err != nil {
 			return err
 		}
-		last = pod.Pod
-		if puts = append(puts, clientv3.OpPut("/registry/pods/"+pod.Namespace+"/"+pod.Name, encoded.String())); len(puts) == seedBatch {
+		if len(puts) == seedBatch || size+encoded.Len() > seedBatchBytes {
 			if _, err := etcd.Txn(ctx).Then(puts...).Commit(); err != nil {
 				return err
 			}
-			puts = nil
+			puts, size = nil, 0
 		}
+		last, size = pod.Pod, size+encoded.Len()
+		puts = append(puts, clientv3.OpPut("/registry/pods/"+pod.Namespace+"/"+pod.Name, encoded.String()))
 	}
 	if _, err := etcd.Txn(ctx).Then(puts...).Commit(); err != nil || last == nil {
 		return err
