@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -20,13 +19,16 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 7, "times to run each contender; scale and pages run at most 3")
-	suites = flag.String("suites", "input,race-10k,race-100k,scale", "the suites to run; there are also pages and drain")
+	rounds = flag.Int("rounds", 7, "times to run each contender; scale and pages run at most 3, and sizes, sick, seats and namespaces once")
+	suites = flag.String("suites", "input,race-10k,race-100k,scale,sizes,sick,seats,namespaces", "the suites to run; there are also pages and drain")
 	most   = flag.Int("pods", 150_000, "pods in the scale, pages and drain suites")
 
-	baseline = flag.String("baseline", "", "`path` of another podsweep binary, to compare with in the race and scale suites")
+	baseline = flag.String("baseline", "", "`path` of another podsweep binary, to compare with in the race, scale and sizes suites")
 	growth   = flag.Bool("growth", true, "in the scale suite, also sweep a tenth of the pods ten times in each round")
-	rows     = flag.String("rows", "", "the rows of the scale suite to run, or all: "+strings.Join(scaleRowIDs(), ","))
+	rows     = flag.String("rows", "", "the rows to run; a suite of which none is named runs whole: "+strings.Join(allRowIDs(), ","))
+
+	fraction = flag.Float64("fraction", 1, "multiplies the counts in the sizes, sick, seats and namespaces suites")
+	together = flag.Int("together", 6, "how many runs of the sizes, sick and seats suites go on at the same time")
 )
 
 // A bench is a cluster of one suite's own, and the programs to run on it.
@@ -50,6 +52,9 @@ func main() {
 }
 
 func run(ctx context.Context) error {
+	if err := checkRows(); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "podsweep-bench-")
 	if err != nil {
 		return err
@@ -57,11 +62,7 @@ func run(ctx context.Context) error {
 	defer os.RemoveAll(dir)
 	b := &bench{ctx: ctx}
 	if *baseline != "" {
-		// The programs run in the cluster's directory.
-		if b.baseline, err = filepath.Abs(*baseline); err == nil {
-			_, err = exec.LookPath(b.baseline)
-		}
-		if err != nil {
+		if b.baseline, err = install(*baseline, filepath.Join(dir, "baseline")); err != nil {
 			return fmt.Errorf("-baseline needs the path of a podsweep binary: %w", err)
 		}
 	}
@@ -72,13 +73,20 @@ func run(ctx context.Context) error {
 			*binary, err = testtool.Build(pkg, dir, "-trimpath", "-ldflags=-s -w")
 		}
 	}
+	if err == nil {
+		b.podsweep, err = install(b.podsweep, filepath.Join(dir, "checkout"))
+	}
 	known := map[string]func() error{
-		"input":     b.input,
-		"race-10k":  func() error { return b.race(10_000) },
-		"race-100k": func() error { return b.race(100_000) },
-		"scale":     b.scale,
-		"pages":     b.pages,
-		"drain":     b.drain,
+		"input":      b.input,
+		"race-10k":   func() error { return b.race(10_000) },
+		"race-100k":  func() error { return b.race(100_000) },
+		"scale":      b.scale,
+		"pages":      b.pages,
+		"drain":      b.drain,
+		"sizes":      b.sizes,
+		"sick":       b.sick,
+		"seats":      b.seats,
+		"namespaces": b.namespaces,
 	}
 	for name := range strings.SplitSeq(*suites, ",") {
 		if err != nil {
@@ -94,4 +102,16 @@ func run(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// install copies a podsweep into a new directory. A binary's peak memory varies
+// by about 4 MiB with how its file came into the page cache, so those that are
+// compared must come there in the same way.
+func install(binary, dir string) (string, error) {
+	content, err := os.ReadFile(filepath.Clean(binary))
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "podsweep")
+	return path, errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(path, content, 0o700)) //nolint:gosec // It is a program.
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"slices"
-	"strings"
 
 	"podsweep/internal/testkit/testcluster"
 	"podsweep/internal/testkit/testpod"
@@ -47,25 +46,7 @@ func scaleRows() []scaleRow {
 	}
 }
 
-func scaleRowIDs() (ids []string) {
-	for _, row := range scaleRows() {
-		ids = append(ids, row.id)
-	}
-	return ids
-}
-
-func chosenScaleRows() ([]scaleRow, error) {
-	if *rows == "" {
-		return scaleRows(), nil
-	}
-	chosen := strings.Split(*rows, ",")
-	for _, id := range chosen {
-		if !slices.Contains(scaleRowIDs(), id) {
-			return nil, fmt.Errorf("-rows: there is no row %q; choose from %s", id, strings.Join(scaleRowIDs(), ","))
-		}
-	}
-	return slices.DeleteFunc(scaleRows(), func(row scaleRow) bool { return !slices.Contains(chosen, row.id) }), nil
-}
+func (r scaleRow) rowID() string { return r.id }
 
 func (b *bench) seedScale(ownOwners bool) error {
 	counts := map[string]int{"whole": *most}
@@ -96,14 +77,10 @@ func (b *bench) replaceCluster() error {
 }
 
 // scale compares dry runs over many finished pods and over a tenth of them.
-func (b *bench) scale() error {
-	chosen, err := chosenScaleRows()
-	if err != nil {
-		return err
-	}
+func (b *bench) scale() (err error) {
 	title, compared, notes := fmt.Sprintf("%d finished pods", *most), "", ""
 	fmt.Printf("\n| %s | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", title, columns)
-	for i, row := range chosen {
+	for i, row := range chosen(scaleRows()) {
 		if i > 0 && row.ownOwners {
 			err = b.replaceCluster()
 		}
