@@ -1,18 +1,26 @@
 package test
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"podsweep/internal/testkit/testcluster"
 	. "podsweep/internal/testkit/testpod"
+	"podsweep/internal/testkit/testsick"
 )
 
 // A churn changes pods under a sweep, and remembers which must then survive.
@@ -20,13 +28,84 @@ type churn struct {
 	*world
 	random *rand.Rand
 	needed map[string]types.UID
+	node   string
+	// archives is set if the sweeps save the logs.
+	archives bool
+	// healed turns the faults of the webhook and the kubelet off.
+	healed atomic.Bool
+}
+
+// A dice is a seeded source of chance that several requests can share.
+type dice struct {
+	mu     sync.Mutex
+	random *rand.Rand
+}
+
+func newDice(seed, stream uint64) *dice { return &dice{random: rand.New(rand.NewPCG(seed, stream))} }
+
+func (d *dice) roll(sides int) int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.random.IntN(sides)
+}
+
+// newChurn has 120 leaks, half of them with an owner that is gone, and ten
+// older pods whose owner exists.
+func newChurn(t *testing.T, seed uint64) *churn {
+	c := &churn{world: newWorld(t), random: rand.New(rand.NewPCG(seed, 1)), needed: map[string]types.UID{}, archives: seed%2 == 1}
+	c.rules(`rules: [{name: finished, olderThan: 1h, labels: "!pinned", owner: missing}]`)
+	c.allow("get jobs.batch", "get pods/log")
+	if c.archives {
+		c.env = []string{"PODSWEEP_ARCHIVE_DIR=archive"}
+	}
+	kit := c.sickKit()
+	c.node = must(kit.Kubelet(c.randomLogs(newDice(seed, 3))))
+	pods, denied := leaks(120), map[string]int32{}
+	for i, pod := range pods {
+		if pod.OnNode(c.node); i%2 == 0 {
+			pod.OwnedBy("batch/v1", "Job", fmt.Sprint("gone-", i%16))
+		}
+	}
+	for _, code := range []int32{500, 429, 500, 429} {
+		denied[pods[c.random.IntN(60)].Name] = code
+	}
+	job := c.createJob("there")
+	for i := range 10 {
+		pod := Succeeded(fmt.Sprint("owned-", i), 10*day).OnNode(c.node).OwnedByUID("batch/v1", "Job", "there", job)
+		pods, c.needed[pod.Name] = append(pods, pod), pod.UID
+	}
+	c.seed(pods...)
+	c.check(kit.Webhook(testsick.Webhook{Namespace: c.namespace, Answer: func(_ context.Context, r *admissionv1.AdmissionRequest) int32 {
+		if c.healed.Load() || !strings.HasSuffix(r.UserInfo.Username, ":sweeper") {
+			return testsick.Allow
+		}
+		return denied[r.Name]
+	}}))
+	return c
+}
+
+// randomLogs spoils one log in eight. The API server passes each on with a 200.
+func (c *churn) randomLogs(d *dice) func(http.ResponseWriter, testcluster.LogRequest) {
+	return func(out http.ResponseWriter, r testcluster.LogRequest) {
+		switch roll := d.roll(24); {
+		case c.healed.Load() || roll > 2:
+			testsick.ServeLog(out, r)
+		case roll == 0:
+			fmt.Fprint(out, `failed to open log file "/var/log/pods/x/main/0.log": too many open files`)
+		default:
+			whole := testcluster.LogReply(testsick.Log(r.Pod), r.URL.Query())
+			_, _ = out.Write(whole[:d.roll(len(whole))])
+			_ = http.NewResponseController(out).Flush()
+			panic(http.ErrAbortHandler)
+		}
+	}
 }
 
 func (c *churn) step(i int) {
 	name := fmt.Sprintf("leak-%03d", c.random.IntN(120))
 	switch action := c.random.IntN(4); {
 	case action == 0:
-		c.seed(Succeeded(fmt.Sprint("late-leak-", i), day))
+		c.seed(Succeeded(fmt.Sprint("late-leak-", i), day).OnNode(c.node))
 	case c.needed[name] != "":
 	case action == 1:
 		// A pod that was pinned before its delete landed is needed.
@@ -42,22 +121,44 @@ func (c *churn) step(i int) {
 	}
 }
 
-// randomFaults spoils one request in eight.
-func randomFaults(random *rand.Rand) fault {
-	slow := func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
-		time.Sleep(300 * time.Millisecond)
-		forward(out)
+// breakInMidReply sends half of the true answer, and then breaks the stream.
+func breakInMidReply(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
+	whole := httptest.NewRecorder()
+	forward(whole)
+	maps.Copy(out.Header(), whole.Header())
+	out.WriteHeader(whole.Code)
+	_, _ = out.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
+	_ = http.NewResponseController(out).Flush()
+	panic(http.ErrAbortHandler)
+}
+
+// randomFaults spoils one request in eight, and more of the few pages and look-ups.
+func randomFaults(d *dice) fault {
+	var burst atomic.Int32
+	startBurst := func(out http.ResponseWriter, r request, forward func(http.ResponseWriter)) {
+		burst.Store(4)
+		answer(429, "")(out, r, forward)
 	}
-	faults := []fault{answer(429, ""), answer(429, "1"), answer(500, ""), answer(503, ""), loseReply, slow, withClock(-3 * hour), halfReply}
-	var mu sync.Mutex
+	hangAndBreak := func(http.ResponseWriter, request, func(http.ResponseWriter)) {
+		time.Sleep(time.Second)
+		panic(http.ErrAbortHandler)
+	}
+	faults := []fault{
+		answer(429, ""), answer(429, "1"), startBurst, answer(401, ""), answer(500, ""), answer(503, ""),
+		loseReply, breakInMidReply, testsick.Distant(300 * time.Millisecond), withClock(-3 * hour), halfReply,
+	}
 	return func(out http.ResponseWriter, r request, forward func(http.ResponseWriter)) {
-		mu.Lock()
-		i := random.IntN(8 * len(faults))
-		mu.Unlock()
+		switch i := d.roll(8 * len(faults)); {
+		case burst.Add(-1) >= 0:
+			answer(429, "")(out, r, forward)
+		case isLaterPage(r) && d.roll(5) == 0:
+			breakInMidReply(out, r, forward)
+		case strings.Contains(r.URL.Path, "/jobs/") && d.roll(4) == 0:
+			[]fault{hangAndBreak, answer(500, ""), answer(403, "")}[d.roll(3)](out, r, forward)
 		// The last fault turns any answer into a 200, which would be a lie about a delete.
-		if i >= len(faults) || i == len(faults)-1 && r.IsRemoval() {
+		case i >= len(faults) || i == len(faults)-1 && r.IsRemoval():
 			forward(out)
-		} else {
+		default:
 			faults[i](out, r, forward)
 		}
 	}
@@ -65,12 +166,11 @@ func randomFaults(random *rand.Rand) fault {
 
 func TestRandomFaultsWhilePodsChange(t *testing.T) {
 	const rate, limit = 50, 40
-	for seed := range uint64(3) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			w := newWorld(t)
-			w.seed(leaks(120)...)
-			c := &churn{w, rand.New(rand.NewPCG(seed, 1)), map[string]types.UID{}}
-			w.proxy.Inject(randomFaults(rand.New(rand.NewPCG(seed, 2))))
+			c := newChurn(t, seed)
+			w := c.world
+			w.proxy.Inject(randomFaults(newDice(seed, 2)))
 			for round := range 2 {
 				w.proxy.Forget()
 				run := w.start("run", "-o", "json", "--page-size", "25", "--rate", fmt.Sprint(rate), "--max-deletes", fmt.Sprint(limit))
@@ -85,7 +185,8 @@ func TestRandomFaultsWhilePodsChange(t *testing.T) {
 			}
 
 			w.proxy.Inject(nil)
-			w.sweep(0, "--rate", "unlimited")
+			c.healed.Store(true)
+			c.expectWholeLogs(w.sweep(0, "--rate", "unlimited").report())
 			left := must(w.pods().List(w.Context(), metav1.ListOptions{})).Items
 			for _, pod := range left {
 				if c.needed[pod.Name] != pod.UID || pod.DeletionTimestamp != nil {
@@ -100,12 +201,17 @@ func TestRandomFaultsWhilePodsChange(t *testing.T) {
 }
 
 func (c *churn) expectSound(r report, status, limit int) {
+	c.expectWholeLogs(r)
 	there := map[string]bool{}
 	for _, pod := range must(c.pods().List(c.Context(), metav1.ListOptions{})).Items {
 		there[string(pod.UID)] = true
 	}
-	spent := 0
+	spent, listed := 0, map[string]bool{}
 	for _, pod := range r.Pods {
+		if listed[pod.UID] {
+			c.Errorf("%s is in the report twice", pod.Name)
+		}
+		listed[pod.UID] = true
 		if pod.Outcome == "deleted" || strings.Contains(pod.Reason, "may have removed it") {
 			spent++
 		}
@@ -122,5 +228,17 @@ func (c *churn) expectSound(r report, status, limit int) {
 	}
 	if status != want {
 		c.Errorf("exit status %d, want %d after %+v", status, want, r.Summary)
+	}
+}
+
+func (c *churn) expectWholeLogs(r report) {
+	for _, pod := range r.Pods {
+		if !c.archives || pod.Outcome != "deleted" && !strings.Contains(pod.Reason, "may have removed it") {
+			continue
+		}
+		log, err := os.ReadFile(c.path("archive/" + pod.Namespace + "/" + pod.Name + "-" + pod.UID + "/main.log"))
+		if string(log) != testsick.Log(pod.Name) {
+			c.Errorf("%s was removed, but its archived log is not whole (%v): %q", pod.Name, err, log)
+		}
 	}
 }
