@@ -32,7 +32,7 @@ test-image:
 
 # Needs Debian on amd64, and root or user namespaces.
 test-node:
-	$(TEST) -v -tags node ./test/node
+	$(TEST) -timeout 1h -v -tags node ./test/node
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzLoad -fuzztime $(FUZZTIME) ./rules

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -52,7 +53,17 @@ func TestTheCronJobSweepsLargePodsWithinItsMemoryLimit(t *testing.T) {
 			With(func(pod *corev1.Pod) { pod.Spec.Containers[0].Env = []corev1.EnvVar{template} })
 	})
 
-	sweeper := w.runCronJob()
+	name := w.startCronJob()
+	w.await(name, inPhase(corev1.PodRunning, corev1.PodSucceeded, corev1.PodFailed))
+	// On a busy host the kubelet's routine takes most of the machine's time. It
+	// is the kernel that enforces the limit.
+	w.withKubeletStopped(func() {
+		// The run's own time-out ends this wait.
+		for w.shell("pidof podsweep || true") != "" {
+			time.Sleep(5 * time.Second)
+		}
+	})
+	sweeper := w.awaitRun(name)
 	if sweeper.Spec.Containers[0].Resources.Limits.Memory().IsZero() {
 		t.Error("the CronJob has no memory limit")
 	}

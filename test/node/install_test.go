@@ -16,7 +16,7 @@ import (
 // claim is the archive's, in the shipped manifests.
 const claim = "podsweep-archive"
 
-// overlay changes only the rules, and when a run starts.
+// overlay changes only the rules, when a run starts, and how long it may take.
 const overlay = `
 resources: [manifests/base, volume.yaml]
 components: [manifests/components/enforcing, manifests/components/archive]
@@ -30,7 +30,13 @@ patches:
       spec:
         schedule: "* * * * *"
         suspend: true
-        jobTemplate: {spec: {template: {spec: {containers: [{name: podsweep, env: [{name: PODSWEEP_JITTER, value: 0s}]}]}}}}
+        jobTemplate:
+          spec:
+            activeDeadlineSeconds: 2400
+            template:
+              spec:
+                containers:
+                  - {name: podsweep, env: [{name: PODSWEEP_JITTER, value: 0s}, {name: PODSWEEP_TIMEOUT, value: 30m}]}
 `
 
 const volume = `
@@ -63,7 +69,12 @@ func (w *world) install(rules string) {
 // runCronJob lets the CronJob start one run, which must succeed, and returns its pod.
 func (w *world) runCronJob() *corev1.Pod {
 	w.Helper()
-	var name string
+	return w.awaitRun(w.startCronJob())
+}
+
+// startCronJob returns the name of the run's pod.
+func (w *world) startCronJob() (name string) {
+	w.Helper()
 	earlier := w.sweeperPods()
 	w.kubectl("patch", "cronjob", "podsweep", "-p", `{"spec": {"suspend": false}}`)
 	w.eventually(func() error {
@@ -75,6 +86,11 @@ func (w *world) runCronJob() *corev1.Pod {
 		return errors.New("the CronJob has started no pod")
 	})
 	w.kubectl("patch", "cronjob", "podsweep", "-p", `{"spec": {"suspend": true}}`)
+	return name
+}
+
+func (w *world) awaitRun(name string) *corev1.Pod {
+	w.Helper()
 	pod := w.await(name, inPhase(corev1.PodSucceeded, corev1.PodFailed))
 	if pod.Status.Phase == corev1.PodFailed {
 		w.Fatalf("the run failed: %s", &pod.Status)

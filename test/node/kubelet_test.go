@@ -70,25 +70,30 @@ func TestANodeThatStopsAnsweringKeepsOnlyItsOwnPods(t *testing.T) {
 	pod := w.await("real", inPhase(corev1.PodSucceeded))
 	w.awaitLog("real", "main", "still here\n")
 
-	w.check(node.SignalKubelet(t.Context(), "STOP"))
-	resume := func() { w.check(node.SignalKubelet(context.Background(), "CONT")) }
-	defer resume()
-	// These are the oldest, and more than there are workers.
-	w.seed("behind", 70, func(name string) testpod.Pod {
-		return testpod.Succeeded(name, 2*testpod.Day).OnNode(testnode.Name).Label("seeded=true")
+	w.withKubeletStopped(func() {
+		// These are the oldest, and more than there are workers.
+		w.seed("behind", 70, func(name string) testpod.Pod {
+			return testpod.Succeeded(name, 2*testpod.Day).OnNode(testnode.Name).Label("seeded=true")
+		})
+		onTheNode := w.left()
+		w.seed("elsewhere", 100, func(name string) testpod.Pod { return testpod.Succeeded(name, testpod.Day).OnNode("") })
+
+		verdicts := w.sweep(succeeded, "--timeout", "90s")
+		t.Logf("%+v\n%+v", verdicts["behind-0000"], verdicts["real"])
+		if left := w.left(); !slices.Equal(left, onTheNode) {
+			t.Errorf("want only the node's %d pods, but %d are left: %v", len(onTheNode), len(left), left)
+		}
+
+		w.check(w.pods.DeleteCollection(t.Context(), *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: "seeded"}))
 	})
-	onTheNode := w.left()
-	w.seed("elsewhere", 100, func(name string) testpod.Pod { return testpod.Succeeded(name, testpod.Day).OnNode("") })
-
-	verdicts := w.sweep(succeeded, "--timeout", "90s")
-	t.Logf("%+v\n%+v", verdicts["behind-0000"], verdicts["real"])
-	if left := w.left(); !slices.Equal(left, onTheNode) {
-		t.Errorf("want only the node's %d pods, but %d are left: %v", len(onTheNode), len(left), left)
-	}
-
-	w.check(w.pods.DeleteCollection(t.Context(), *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: "seeded"}))
-	resume()
 	w.awaitLog("real", "main", "still here\n")
 	w.expectOutcome(w.sweep(succeeded), "real", "deleted")
 	w.expectArchived(pod, "main.log", "still here\n")
+}
+
+func (w *world) withKubeletStopped(do func()) {
+	w.Helper()
+	w.check(node.SignalKubelet(w.Context(), "STOP"))
+	defer func() { w.check(node.SignalKubelet(w.Context(), "CONT")) }()
+	do()
 }

@@ -30,7 +30,7 @@ const (
 	// other one is podsweep:latest.
 	Busybox = "busybox:test"
 	// Patience is how long to wait for the node. Emulation on a busy host is slow.
-	Patience = 8 * time.Minute
+	Patience = 10 * time.Minute
 
 	// hostAddress is the host's loopback as the machine sees it. It is also the
 	// address of the Service "kubernetes", so pods need no kube-proxy.
