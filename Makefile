@@ -8,7 +8,9 @@ SHIPPED = LICENSE README.md rules.example.yaml rules/rules.schema.json docs mani
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 # The end-to-end tests build the binary themselves, which Go's test cache cannot
 # see, and they spend most of their time waiting for servers.
-TEST = go test -count=1 -timeout 30m -parallel 8
+TEST = go test -count=1 -timeout 30m -parallel 16
+# These start no goroutine, and the race detector makes them ten times slower.
+SEQUENTIAL = podsweep/rules podsweep/internal/dump podsweep/internal/podcel
 
 .PHONY: build demo test test-versions test-image test-node fuzz lint generate bench dist
 
@@ -19,7 +21,8 @@ demo:
 	go run ./hack/demo
 
 test:
-	$(TEST) -race ./...
+	$(TEST) $(SEQUENTIAL)
+	$(TEST) -race $$(go list ./... | grep -vxF $(addprefix -e ,$(SEQUENTIAL)))
 
 test-versions:
 	set -e; for version in $(KUBERNETES_VERSIONS); do \
