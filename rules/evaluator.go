@@ -8,9 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// maxBatch bounds the pods that are held in memory until their look-ups are made.
-const maxBatch = 256
-
 // A Resolver makes look-ups, and remembers the answers.
 type Resolver interface {
 	// Find returns the answer to a look-up, or false if it has not been made.
@@ -32,6 +29,7 @@ type Evaluator struct {
 	// batch holds the pods that wait for the look-ups in wants.
 	batch []addedPod
 	wants []Lookup
+	size  *batchSize
 	// asked holds the look-ups that the resolver was given for this batch.
 	asked   map[Lookup]bool
 	ranking Ranking
@@ -46,6 +44,7 @@ type addedPod struct {
 // never removed. With a nil resolver, whatever needs a look-up is undecided.
 func (set *Set) NewEvaluator(resolver Resolver, self types.NamespacedName, now time.Time) *Evaluator {
 	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}}
+	e.size = newBatchSize(e)
 	e.facts = Facts{Find: e.find, Self: self}
 	return e
 }
@@ -63,8 +62,10 @@ func (e *Evaluator) Add(ctx context.Context, pod *corev1.Pod, decided func(Verdi
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	e.judge(addedPod{pod, decided})
-	if len(e.batch) < maxBatch {
+	if waits := e.judge(addedPod{pod, decided}); !waits {
+		return nil
+	}
+	if full := e.size.add(pod); !full && len(e.batch) < maxBatch {
 		return nil
 	}
 	return e.judgeBatch(ctx)
@@ -96,19 +97,21 @@ func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, 
 // judge puts a pod in the batch if it needs a look-up. Otherwise it passes the
 // pod to the ranking, which calls decided at once unless the pod is among the
 // newest so far.
-func (e *Evaluator) judge(added addedPod) {
+func (e *Evaluator) judge(added addedPod) (waits bool) {
 	j := e.set.judge(e.set.newEvaluation(added.pod, e.facts, e.now))
 	if len(j.wants) > 0 {
 		e.batch, e.wants = append(e.batch, added), append(e.wants, j.wants...)
-		return
+		return true
 	}
 	e.ranking.add(added.pod, j, added.decided)
+	return false
 }
 
 // judgeBatch empties the batch. One answer can make a pod need another look-up,
 // so this may take several rounds.
 func (e *Evaluator) judgeBatch(ctx context.Context) error {
 	defer clear(e.asked)
+	defer e.size.reset()
 	for len(e.batch) > 0 && ctx.Err() == nil {
 		batch, wants := e.batch, e.wants
 		e.batch, e.wants = nil, nil

@@ -22,7 +22,7 @@ func markedKeep(in input) (longest finding) {
 		}
 		day, err := time.Parse(time.DateOnly, mark)
 		if err != nil {
-			return holdsBecause(keptForGood{mark})
+			return holdsBecause(keptForGood{text.Clip(mark, 80)})
 		}
 		if end := day.AddDate(0, 0, 1); in.now.Before(end) && end.After(longest.turnsAt) {
 			longest = finding{truth: yes, found: keptUntil{mark}, turnsAt: end}

@@ -48,7 +48,7 @@ func (x *explainer) explainEntry(ref *metav1.OwnerReference, entry *ownerEntry) 
 	}
 	if entry.exceptWhen != nil {
 		if excepted, err := x.excepts(entry); err != nil {
-			add(entry.exceptWhen, whenFailed{err}.String(), undecided)
+			add(entry.exceptWhen, whenFailed{problemOf(err)}.String(), undecided)
 		} else {
 			add(entry.exceptWhen, strconv.FormatBool(excepted), truthOf(excepted))
 		}

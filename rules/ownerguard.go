@@ -41,7 +41,7 @@ func (e *evaluation) wouldNeed(ref *metav1.OwnerReference, entry *ownerEntry) fi
 	}
 	switch excepted, err := e.excepts(entry); {
 	case err != nil:
-		return undecidedBy(exceptWhenFailed{ref, err})
+		return undecidedBy(exceptWhenFailed{ref, problemOf(err)})
 	case excepted:
 		return finding{}
 	default:

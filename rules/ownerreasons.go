@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"podsweep/internal/text"
 )
 
 // What owner: finished and the owner guard found.
@@ -22,8 +20,8 @@ type (
 		problem string
 	}
 	exceptWhenFailed struct {
-		ref *metav1.OwnerReference
-		err error
+		ref     *metav1.OwnerReference
+		problem string
 	}
 	// guardAndRuleUndecided is a pod whose owner was not asked, since it may not be due.
 	guardAndRuleUndecided struct{ guard, cause detail }
@@ -56,7 +54,7 @@ func (d ownerNeedsPod) String() string {
 }
 
 func (d exceptWhenFailed) String() string {
-	return "its " + ownerName(d.ref) + " may still need it: exceptWhen failed: " + text.Clip(d.err.Error(), 200)
+	return "its " + ownerName(d.ref) + " may still need it: exceptWhen failed: " + d.problem
 }
 
 func (d guardAndRuleUndecided) String() string {

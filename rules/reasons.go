@@ -171,7 +171,7 @@ type (
 	symptomUndated struct{ key *key }
 	podUndated     struct{}
 	ageInTheFuture struct{}
-	whenFailed     struct{ err error }
+	whenFailed     struct{ problem string }
 )
 
 func (d ownerUnknown) String() string   { return ownerName(d.ref) + ": " + d.problem }
@@ -179,7 +179,10 @@ func (d nodeUnknown) String() string    { return "node " + d.name + ": " + d.pro
 func (d symptomUndated) String() string { return "nothing records since when " + d.key.name + " holds" }
 func (podUndated) String() string       { return "the pod records no time to count its age from" }
 func (ageInTheFuture) String() string   { return "its age counts from a time that is still to come" }
-func (d whenFailed) String() string     { return "when: " + text.Clip(d.err.Error(), 200) }
+func (d whenFailed) String() string     { return "when: " + d.problem }
+
+// problemOf shortens the error of an expression, which may quote a field of any size.
+func problemOf(err error) string { return text.Clip(err.Error(), 200) }
 
 // Why a guard holds a pod.
 type (
@@ -197,7 +200,7 @@ type (
 
 func (isMirrorPod) String() string   { return "a mirror pod, which only its kubelet can remove" }
 func (isOwnPod) String() string      { return "podsweep's own pod" }
-func (d keptForGood) String() string { return "marked " + keepMark + "=" + text.Clip(d.mark, 80) }
+func (d keptForGood) String() string { return "marked " + keepMark + "=" + d.mark }
 
 func (d keptUntil) String() string {
 	return "marked " + keepMark + " until the end of " + d.date + " UTC"

@@ -22,7 +22,7 @@ func readWhen(v value, _ *rule) check {
 		test: func(in input) finding {
 			holds, err := in.evaluateCEL(program)
 			if err != nil {
-				return undecidedBy(whenFailed{err})
+				return undecidedBy(whenFailed{problemOf(err)})
 			}
 			return holdsIf(holds)
 		},

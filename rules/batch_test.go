@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	. "podsweep/internal/testkit/testpod"
+)
+
+func TestEvaluatorsShareOneLimitOnTheBytesOfWaitingPods(t *testing.T) {
+	const podBytes, count = 150_000, 32
+	set := load(t, fileOf("name: r, olderThan: 1h, owner: gone"))
+	message := strings.Repeat("x", podBytes)
+	var evaluators []*Evaluator
+	for range count {
+		evaluators = append(evaluators, set.NewEvaluator(newResolver(byName), self, Now))
+	}
+	waiting, most := 0, 0
+	for i := range 40 * count {
+		pod := Failed(fmt.Sprint("pod-", i), day).OwnedBy("batch/v1", "Job", fmt.Sprint("gone-", i)).Pod
+		pod.Status.Message = message
+		waiting++
+		noError(t, evaluators[i%count].Add(t.Context(), pod, func(v Verdict) {
+			if waiting--; v.Decision != Delete {
+				t.Errorf("got %+v", v)
+			}
+		}))
+		most = max(most, waiting)
+	}
+	if most < 2 || most*podBytes > sharedBatchBytes {
+		t.Errorf("%d pods waited at once", most)
+	}
+	// The evaluators are dropped without Finish.
+	for deadline := time.Now().Add(time.Minute); allBatchBytes.Load() != 0; runtime.GC() {
+		if time.Now().After(deadline) {
+			t.Fatalf("%d bytes are still counted", allBatchBytes.Load())
+		}
+	}
+}
+
+func TestAVerdictAmongTheNewestHoldsNoLargeField(t *testing.T) {
+	const fieldBytes, count = 200_000, 50
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	set := load(t, fileOf("name: r, olderThan: 1h", "name: k, action: keep, newest: 1000"))
+	for _, key := range []string{keepMark, ttlAnnotation, "podsweep/kep", "other"} {
+		e, before := set.NewEvaluator(nil, self, Now), heap()
+		for i := range count {
+			pod := Failed(fmt.Sprint("pod-", i), day).Pod
+			pod.Annotations = map[string]string{key: strings.Repeat("x", fieldBytes)}
+			noError(t, e.Add(t.Context(), pod, func(Verdict) {}))
+		}
+		if held := heap() - before; held > count*fieldBytes/4 {
+			t.Errorf("%s: %d bytes are held", key, held)
+		}
+		noError(t, e.Finish(t.Context()))
+	}
+}
