@@ -157,6 +157,16 @@ func TestSeveralSickNeighboursAtOnce(t *testing.T) {
 	})
 }
 
+func TestSlowPodsDoNotLetHungOnesBackIn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hung, slow := sicknesses["a label's slower webhook"], sickness{count: 200, shape: inNamespace, takes: 4 * time.Second}
+		result := newSickCluster(0, false, hung, slow).run(t, 1000, false)
+		if removed, failed := result.Count(Deleted), result.Count(Failed); removed != 200 || failed > 60 {
+			t.Errorf("%d slow pods went, and %d hung ones were tried", removed, failed)
+		}
+	})
+}
+
 func TestHealthyPodsAreFoundBehindSickOnesThatLookTheSame(t *testing.T) {
 	for _, takes := range []time.Duration{0, 10 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {

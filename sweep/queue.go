@@ -48,8 +48,9 @@ type probes struct {
 	othersSince int
 	// failures counts from the latest success of a probe.
 	failures int
-	// slowButWorking is set while the latest probe to finish was removed, if late.
-	slowButWorking bool
+	// slow is a pod that was removed, but late, while no probe has failed since.
+	// Its like need not go one at a time.
+	slow *Pod
 	// aloneSince is when only held-back pods were left, or one was last removed.
 	aloneSince time.Time
 }
@@ -112,7 +113,10 @@ func (q *queue) probeIsDue() bool {
 	case p.aloneSince.IsZero():
 		p.aloneSince = time.Now()
 	}
-	return p.slowButWorking || p.active == 0 && (p.failures < minProbes || time.Since(p.aloneSince) < giveUpAfter)
+	if p.slow != nil && q.oldestLikeSlow() < 0 {
+		p.slow = nil
+	}
+	return p.slow != nil || p.active == 0 && (p.failures < minProbes || time.Since(p.aloneSince) < giveUpAfter)
 }
 
 // takeHeldBack takes the oldest. After each failure it goes half of the way to
@@ -122,9 +126,17 @@ func (q *queue) takeHeldBack() int {
 	if fromEnd := len(q.heldBack) >> q.probes.failures; fromEnd > 0 {
 		i = len(q.heldBack) - fromEnd
 	}
+	if q.probes.slow != nil {
+		i = max(q.oldestLikeSlow(), 0)
+	}
 	position := q.heldBack[i]
 	q.heldBack = slices.Delete(q.heldBack, i, i+1)
 	return position
+}
+
+// oldestLikeSlow returns an index into heldBack, or -1.
+func (q *queue) oldestLikeSlow() int {
+	return slices.IndexFunc(q.heldBack, func(position int) bool { return q.noMoreSuspect(q.pods[position], q.probes.slow) })
 }
 
 // stall notes that a task has had no answer for a while.
@@ -132,7 +144,7 @@ func (q *queue) stall(t *task, at step) {
 	t.stalled, q.active, q.stalled = true, q.active-1, q.stalled+1
 	if !t.probe {
 		q.failed(t.position, at, true)
-	} else if q.probes.active--; !q.probes.slowButWorking {
+	} else if q.probes.active--; q.probes.slow == nil {
 		q.probes.failures++
 	}
 }
@@ -171,16 +183,16 @@ func (q *queue) finish(t *task, end taskEnd) {
 	}
 	switch p := &q.probes; {
 	case end.refused && t.probe:
-		if p.slowButWorking = false; !t.stalled {
+		if p.slow = nil; !t.stalled {
 			p.failures++
 		}
 	case end.refused && !t.stalled:
 		q.failed(t.position, end.at, end.spent)
 	case end.removed && t.stalled:
-		p.slowButWorking, p.failures, p.aloneSince = true, 0, time.Time{}
+		p.slow, p.failures, p.aloneSince = t.pod, 0, time.Time{}
 	case end.removed && q.clear(t.position):
 		// The held-back pods get their turns again, unless another suspect covers them.
-		p.slowButWorking, p.failures, p.aloneSince = false, 0, time.Time{}
+		p.slow, p.failures, p.aloneSince = nil, 0, time.Time{}
 		q.waiting, q.heldBack = append(q.heldBack, q.waiting...), nil
 	}
 }

@@ -52,6 +52,11 @@ func (s *suspects) matches(position int) bool {
 	return slices.ContainsFunc(s.list, func(x suspect) bool { return position < x.before && x.matches(s.pods[position]) })
 }
 
+// noMoreSuspect reports whether every suspect that fits a pod also fits the other.
+func (s *suspects) noMoreSuspect(pod, other *Pod) bool {
+	return !slices.ContainsFunc(s.list, func(x suspect) bool { return x.matches(pod) && !x.matches(other) })
+}
+
 // holdsBack reports whether a pod should wait behind the others.
 func (s *suspects) holdsBack(position int) bool {
 	return len(s.list) > 0 && !time.Now().Before(s.from) && s.matches(position)

@@ -28,7 +28,7 @@ func (w *world) startKubelet() string {
 		case "broken":
 			http.Error(out, "runtime is down", http.StatusInternalServerError)
 		case "large":
-			sendLog(out, r, strings.Repeat("0123456789abcde\n", 1<<18))
+			sendLog(out, r, strings.Repeat(strings.Repeat("x", 4095)+"\n", 1<<10))
 		default:
 			sendLog(out, r, fmt.Sprintf("log of %s%s\n", r.Container, r.URL.Query().Get("previous")))
 		}

@@ -174,9 +174,9 @@ func (w *world) sweepWithFirstPresets(owners []sampleOwner) {
 	}
 	w.seed(pods...)
 	w.allow("list pods", "delete pods")
-	w.env = append(w.env, "PODSWEEP_RULES=")
+	w.rules("presets: [" + firstPresets + "]")
 	// A real run would also evict for the stuck presets, which takes another permission.
-	run := w.sweep(0, "--presets", firstPresets, "--dry-run", "--log-level", "warn")
+	run := w.sweep(0, "--dry-run", "--log-level", "warn")
 	if run.stderr.Len() > 0 {
 		w.Errorf("warnings:\n%.4000s", &run.stderr)
 	}
