@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	_ "time/tzdata" // The image has no zone files, and when may name a time zone.
@@ -27,7 +28,9 @@ func main() {
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		OutScreen: terminal.Of(os.Stdout), ErrScreen: terminal.Of(os.Stderr),
 	}
-	os.Exit(cli.Main(untilSignal(), os.Args, streams, buildVersion()))
+	status := cli.Main(untilSignal(), os.Args, streams, buildVersion())
+	runtime.KeepAlive(heapBallast)
+	os.Exit(status)
 }
 
 // untilSignal ends at the first SIGINT or SIGTERM, which leaves time to report.
@@ -43,11 +46,16 @@ func untilSignal() context.Context {
 	return ctx
 }
 
+// heapBallast is never touched, so it takes no real memory. It counts as live
+// heap, and so keeps the collector from running after every few pods of a scan.
+var heapBallast []byte
+
 func limitMemory() {
 	// The plan's records stay in memory until the end, and by default the heap would grow
 	// to twice their size.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(60)
+		heapBallast = make([]byte, 8<<20)
 	}
 	// The collector works harder as the container fills up, and the last quarter
 	// is for the binary's own pages. Outside a container there is no limit to find.
