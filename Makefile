@@ -9,8 +9,8 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 # The end-to-end tests build the binary themselves, which Go's test cache cannot
 # see, and they spend most of their time waiting for servers.
 TEST = go test -count=1 -timeout 30m -parallel 16
-# These start no goroutine, and the race detector makes them ten times slower.
-SEQUENTIAL = podsweep/rules podsweep/internal/dump podsweep/internal/podcel
+# These start no goroutine of their own, and the race detector makes them ten times slower.
+SEQUENTIAL = podsweep/rules podsweep/internal/dump podsweep/internal/podcel podsweep/internal/survey
 
 .PHONY: build demo test test-versions test-image test-node fuzz lint generate bench dist
 

@@ -20,6 +20,8 @@ type key struct {
 	needsPhase bool
 	// ranks marks the key whose result also depends on the other pods.
 	ranks bool
+	// readsClock marks the key that can turn either way as time passes.
+	readsClock bool
 }
 
 func (k *key) actionList() string { return joinActions(k.actions, " or ") }
@@ -78,7 +80,7 @@ func init() {
 			doc: "Keep only this many matches in each namespace: the youngest, then the first by name."},
 		{name: "groupBy", shape: "word", read: readGroupBy, actions: keepOnly, ruleOnly: true,
 			doc: "Count `newest` for each value of this label, or for each `owner`. A pod without one is no match."},
-		{name: "when", shape: "expression", read: readWhen,
+		{name: "when", shape: "expression", read: readWhen, readsClock: true,
 			doc: "A CEL expression over `pod` and `now`."},
 		{name: "unless", shape: "unless", read: readUnless, ruleOnly: true,
 			doc: "A mapping of conditions, or a list of such mappings. A pod that meets one is exempt from this rule alone."},

@@ -1,0 +1,122 @@
+package survey
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/podstate"
+)
+
+// A State is a way in which a pod is dead.
+type State string
+
+// The states.
+const (
+	Finished      State = "finished"
+	StuckPending  State = "stuck-pending"
+	Unschedulable State = "unschedulable"
+	PartlyEnded   State = "partly-ended"
+	CrashLooping  State = "crash-looping"
+	Terminating   State = "terminating"
+)
+
+// States returns every state.
+func States() []State {
+	return []State{Finished, StuckPending, Unschedulable, PartlyEnded, CrashLooping, Terminating}
+}
+
+// When a pod starts to count.
+const (
+	finishedFor    = time.Hour
+	pendingFor     = 2 * time.Hour
+	partlyEndedFor = 6 * time.Hour
+	terminatingFor = time.Hour
+	leastRestarts  = 20
+)
+
+// stateOf returns "" for a pod that is not dead, or not yet for long enough.
+func stateOf(p *podstate.Pod, now time.Time) (State, time.Time) {
+	after := func(state State, since time.Time, wait time.Duration) (State, time.Time) {
+		if since.IsZero() || now.Sub(since) < wait {
+			return "", time.Time{}
+		}
+		return state, since
+	}
+	switch {
+	case p.Terminating():
+		return after(Terminating, p.AgeStart, terminatingFor)
+	case p.Finished():
+		return after(Finished, p.AgeStart, finishedFor)
+	case p.Phase&(podstate.Pending|podstate.Running) == 0:
+		return "", time.Time{}
+	case isCrashLooping(p):
+		// Ready flips at each restart, so nothing records when the loop began.
+		return after(CrashLooping, podstate.Usable(p.CreationTimestamp.Time), 0)
+	case p.Phase == podstate.Running:
+		return after(PartlyEnded, partlyEndedSince(p), partlyEndedFor)
+	case len(p.Spec.SchedulingGates) > 0:
+		return "", time.Time{}
+	case p.Spec.NodeName == "":
+		return after(Unschedulable, p.AgeStart, pendingFor)
+	case isStarting(p):
+		return "", time.Time{}
+	default:
+		return after(StuckPending, p.AgeStart, pendingFor)
+	}
+}
+
+func isCrashLooping(p *podstate.Pod) bool {
+	for c := range p.Containers() {
+		if c.RestartCount >= leastRestarts && c.State.Waiting != nil && c.State.Waiting.Reason == "CrashLoopBackOff" {
+			return !p.Ready()
+		}
+	}
+	return false
+}
+
+// isStarting is true while a container is at work or being retried. A native
+// sidecar runs whether or not the rest can start.
+func isStarting(p *podstate.Pod) bool {
+	for c := range p.Containers() {
+		if c.State.Running != nil && !isNativeSidecar(p.Pod, c.Name) || c.State.Waiting != nil && c.RestartCount > 0 ||
+			c.State.Terminated != nil && c.State.Terminated.ExitCode != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func isNativeSidecar(pod *corev1.Pod, name string) bool {
+	for i := range pod.Spec.InitContainers {
+		if c := &pod.Spec.InitContainers[i]; c.Name == name {
+			return c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+		}
+	}
+	return false
+}
+
+// partlyEndedSince returns when the first regular container ended for good, if
+// another still runs. Otherwise it returns the zero time.
+func partlyEndedSince(p *podstate.Pod) time.Time {
+	first, running := firstEnded(p), false
+	for c := range p.Containers() {
+		running = running || c.State.Running != nil
+	}
+	if first == nil || !running {
+		return time.Time{}
+	}
+	return first.State.Terminated.FinishedAt.Time
+}
+
+func firstEnded(p *podstate.Pod) (first *corev1.ContainerStatus) {
+	for c := range p.Containers() {
+		if c.Init || !p.EndedForGood(c) || podstate.Usable(c.State.Terminated.FinishedAt.Time).IsZero() {
+			continue
+		}
+		if first == nil || c.State.Terminated.FinishedAt.Before(&first.State.Terminated.FinishedAt) {
+			first = c.ContainerStatus
+		}
+	}
+	return first
+}

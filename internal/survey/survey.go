@@ -1,0 +1,135 @@
+// Package survey finds the dead pods of a cluster, groups them by what produced
+// them, and drafts rules for the groups. It needs no rule and makes no look-up.
+//
+// Each dead pod is reduced to a shape: what stays the same from run to run. Only
+// the shapes and their tallies are kept. Once the scan is over, the shapes are
+// joined into producers, and each producer gets a selector that fits no other.
+package survey
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/podstate"
+	"podsweep/rules"
+	"podsweep/sweep"
+)
+
+// A Result is a survey.
+type Result struct {
+	// Groups has the worst first: those with the most pods.
+	Groups  []*Group
+	Scanned int
+	LeftOut []sweep.LeftOut
+	// Now is the time by which the pods were judged.
+	Now time.Time
+	// HasRules is false if no rules were given, so that every pod is uncovered.
+	HasRules bool
+	Err      error
+
+	// ruleNames are those of the given rules.
+	ruleNames []string
+}
+
+// A Basis is what a producer is known by.
+type Basis string
+
+// The bases, in the order in which they are tried.
+const (
+	ByPreset     Basis = "preset"
+	ByController Basis = "controller"
+	ByLabel      Basis = "label"
+	ByName       Basis = "name"
+	ByManager    Basis = "manager"
+	// ByNothing is for the pods that share nothing of use.
+	ByNothing Basis = "nothing"
+)
+
+// A Group is the pods of one producer in one state. Its texts come from pods.
+type Group struct {
+	// Producer is a preset's name, a Kind.group, key=value, a name's start with *, or the like.
+	Producer        string
+	Basis           Basis
+	State           State
+	Pods, Uncovered int
+	// Namespaces has those with the most pods first.
+	Namespaces []NamespaceCount
+	// Oldest is since when the first of the pods has been in the state.
+	Oldest time.Time
+	// ArrivalsPerDay is the pods over the days since Oldest, or over one day if that is less.
+	ArrivalsPerDay float64
+	// Examples are the oldest few, as namespace/name.
+	Examples []string
+	Holds    Holdings
+
+	producer *producer
+	// endedContainers names the containers that have ended in partly-ended pods.
+	endedContainers []string
+}
+
+// A NamespaceCount is a group's pods in one namespace.
+type NamespaceCount struct {
+	Namespace string
+	Pods      int
+}
+
+// Holdings is what a group keeps from others, besides count/pods quota for each pod.
+type Holdings struct {
+	// Claims counts the volume claims that cannot be deleted.
+	Claims int
+	// Requests is the CPU, memory and GPUs of the unfinished pods on nodes.
+	Requests corev1.ResourceList
+}
+
+// Run surveys the pods. The set may be nil.
+func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Options) *Result {
+	result := &Result{HasRules: set != nil}
+	if set != nil {
+		result.ruleNames = set.Names()
+	}
+	presets, err := loadPresets()
+	if err != nil {
+		return &Result{Err: err}
+	}
+	var shapes shapeTable
+	scan := sweep.Scan(ctx, source, opts, func(pod *corev1.Pod, now time.Time) {
+		p := podstate.Of(pod)
+		state, since := stateOf(&p, now)
+		if state == "" {
+			return
+		}
+		covered, preset := set != nil && len(set.Covering(pod, now)) > 0, presets.recognising(pod, now)
+		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, state, since, covered)
+	})
+	result.Scanned, result.LeftOut, result.Now, result.Err = scan.Scanned, scan.LeftOut, scan.Now, scan.Err
+
+	for _, p := range findProducers(shapes.final()) {
+		result.Groups = append(result.Groups, p.groups(result.Now)...)
+	}
+	slices.SortFunc(result.Groups, func(a, b *Group) int {
+		return cmp.Or(cmp.Compare(b.Pods, a.Pods), cmp.Compare(a.Producer, b.Producer), cmp.Compare(a.State, b.State))
+	})
+	return result
+}
+
+// groups returns one group for each state.
+func (p *producer) groups(now time.Time) (groups []*Group) {
+	for _, state := range States() {
+		var sum tally
+		for _, s := range p.shapes {
+			if s.state == state {
+				sum.merge(&s.tally)
+			}
+		}
+		if sum.pods > 0 {
+			group := sum.group(now)
+			group.Producer, group.Basis, group.State, group.producer = p.name, p.basis, state, p
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
