@@ -29,7 +29,7 @@ const (
 type output struct {
 	stdout io.Writer
 	screen terminal.Screen
-	// format is "table", "json" or "none".
+	// format is "table", "json", "none" or "rules".
 	format string
 
 	progress *terminal.Progress

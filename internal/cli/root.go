@@ -76,7 +76,10 @@ Each flag below, except --kubeconfig and --context, is also an environment
 variable, such as PODSWEEP_DRY_RUN for --dry-run. The flag wins.
 
 Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
-		Example: `  # See what two presets would remove, and why
+		Example: `  # See what is leaking; this needs no rules
+  podsweep survey -A
+
+  # See what two presets would remove, and why
   podsweep plan --presets awx,jobs -n awx
 
   # Sweep with a rules file
@@ -92,14 +95,14 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 	cobra.EnableCommandSorting = false
 	config.AddFlags(root.PersistentFlags())
 	root.AddCommand(
-		runCommand(streams), planCommand(streams), explainCommand(streams),
+		surveyCommand(streams), planCommand(streams), runCommand(streams), explainCommand(streams),
 		checkCommand(streams), rbacCommand(streams), presetsCommand(streams), ownersCommand(streams),
 	)
 	for _, command := range append(root.Commands(), root) {
 		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")
 	}
 	for flag, words := range map[string][]string{
-		"output":     {"table", "json", "none"},
+		"output":     {"table", "json", "none", "rules"},
 		"log-level":  {"debug", "info", "warn", "error"},
 		"log-format": {"text", "json"},
 	} {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -35,7 +36,7 @@ func newSession(command *cobra.Command, streams Streams, use usage) (*session, e
 	for _, warning := range settings.Warnings {
 		s.log.Warn(warning)
 	}
-	if err == nil {
+	if err = cmp.Or(err, checkOutput(command, settings)); err == nil {
 		s.rules, err = s.loadRules(command.Context(), settings.Rules)
 	}
 	return s, err

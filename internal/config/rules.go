@@ -13,6 +13,9 @@ import (
 	"podsweep/rules"
 )
 
+// ErrNoRules says that none were given, and that the default file does not exist.
+var ErrNoRules = errors.New("no rules: " + DefaultRules + ` does not exist; give a rules file with -f, or presets such as --presets jobs; "podsweep survey" shows what is leaking, and drafts rules`)
+
 // LoadRules compiles the rules at path, with the presets of the settings. An
 // empty path means the default one, which need not exist if there are presets.
 func (s Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*rules.Set, error) {
@@ -21,7 +24,7 @@ func (s Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*ru
 		// Lstat, because a broken link is a rules file that has gone missing.
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			if len(s.Presets) == 0 {
-				return nil, fmt.Errorf("no rules: %s does not exist; give a rules file with -f, or presets such as --presets jobs", path)
+				return nil, ErrNoRules
 			}
 			return rules.Load(nil, s.Presets)
 		}

@@ -212,8 +212,8 @@ func table(v *variables, s *Settings) []setting {
 			help: "record an Event for each removal",
 		},
 		{
-			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none")),
-			help: "table, json or none (default table; for run, none if the output is not a terminal)",
+			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none", "rules")),
+			help: "table, json, none, or rules for survey (default table; for run, none if the output is not a terminal)",
 		},
 		{
 			name: "LOG_LEVEL", kind: "level", defaultValue: "info", variable: &v.LogLevel, parse: into(&s.LogLevel, asLevel),

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"podsweep/internal/config"
+	"podsweep/internal/report"
+)
+
+// nextCommands returns what to type after a survey, for the same pods and rules.
+func nextCommands(command *cobra.Command, settings config.Settings, at time.Time) report.NextCommands {
+	flags := typedFlags(command.Flags(), "kubeconfig", "context", "as", "as-group", "from",
+		"namespace", "all-namespaces", "namespace-selector", "exclude-namespaces", "selector", "rules", "presets", "rule")
+	if !at.IsZero() {
+		flags += " --at " + at.UTC().Format(time.RFC3339)
+	}
+	program, file := command.Root().DisplayName(), unusedDraftName()
+	next := report.NextCommands{
+		Draft: program + " survey" + flags + " -o rules > " + file,
+		Plan:  program + " plan" + flags,
+	}
+	// With -f, the draft would replace the user's file instead of adding to it.
+	if settings.Rules == "" && !exists(config.DefaultRules) {
+		next.PlanDraft = next.Plan + " -f " + file
+	}
+	return next
+}
+
+// typedFlags returns those of the named flags that were given, each after a space.
+func typedFlags(flags *pflag.FlagSet, names ...string) string {
+	var line strings.Builder
+	for _, name := range names {
+		if !flags.Changed(name) {
+			continue
+		}
+		flag, spelling := flags.Lookup(name), " --"+name
+		if flag.Shorthand != "" {
+			spelling = " -" + flag.Shorthand
+		}
+		values := []string{flag.Value.String()}
+		if repeated, ok := flag.Value.(interface{ GetSlice() []string }); ok {
+			values = repeated.GetSlice()
+		}
+		for _, value := range values {
+			switch flag.NoOptDefVal {
+			case "":
+				line.WriteString(spelling + " " + shellWord(value))
+			case value:
+				line.WriteString(spelling)
+			default:
+				line.WriteString(spelling + "=" + shellWord(value))
+			}
+		}
+	}
+	return line.String()
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+:,./=-]*$`)
+
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// unusedDraftName keeps the suggested command from overwriting a file.
+func unusedDraftName() string {
+	name := "draft.yaml"
+	for n := 2; exists(name); n++ {
+		name = fmt.Sprintf("draft-%d.yaml", n)
+	}
+	return name
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"podsweep/internal/config"
+	"podsweep/internal/report"
+	"podsweep/internal/survey"
+)
+
+func surveyCommand(streams Streams) *cobra.Command {
+	var flags sourceFlags
+	command := &cobra.Command{
+		Use:   "survey",
+		Short: "Show what is leaking, and draft rules for it",
+		Long: `Show the dead pods, grouped by what produced them, and draft rules for them.
+It needs no rules and only list on pods, and it changes nothing.`,
+		Example: `  # See what is leaking
+  podsweep survey -A
+
+  # Draft a rules file
+  podsweep survey -A -o rules > draft.yaml
+
+  # See what your rules leave uncovered
+  podsweep survey -A -f rules.yaml`,
+		Args: noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			s, err := newSession(command, streams, interactive)
+			start := time.Now()
+			var r report.Survey
+			if err == nil || errors.Is(err, config.ErrNoRules) {
+				r, err = s.survey(command.Context(), flags)
+			}
+			if err != nil {
+				r.Result = &survey.Result{Err: err}
+			}
+			r.Duration, r.Next = time.Since(start), nextCommands(command, s.settings, flags.at.Time)
+			return s.finishSurvey(r, err != nil || isBadDump(r.Err))
+		},
+	}
+	// A survey makes no look-up, so it has no --absent-is-gone.
+	command.Flags().Var(&flags.from, "from", "read the pods from a dump, or from - for standard input")
+	flags.at.addFlag(command.Flags())
+	return command
+}
+
+// survey returns an error only for bad input.
+func (s *session) survey(ctx context.Context, flags sourceFlags) (r report.Survey, err error) {
+	source, opts, err := flags.open(s, s.settings.Scope)
+	if err != nil {
+		return r, err
+	}
+	r.Namespaces, r.DefaultNamespace = opts.Namespaces, flags.from == "" && !s.settings.Scope.IsSet()
+	ctx, cancel := s.withTimeout(ctx)
+	defer cancel()
+	s.progress.Start("Scanning")
+	r.Result, err = scanSource(ctx, flags, func() (*survey.Result, error) { return survey.Run(ctx, source, s.rules, opts), nil })
+	if err != nil {
+		r.Result = &survey.Result{Err: err}
+	}
+	return r, nil
+}
+
+func (o *output) finishSurvey(r report.Survey, badInput bool) error {
+	if !badInput || o.format == "json" {
+		if err := o.print(r); err != nil {
+			return errors.Join(err, o.fail(exitFailed, r.Err))
+		}
+	}
+	switch {
+	case badInput:
+		return o.fail(exitUsage, r.Err)
+	case r.Err != nil:
+		// No draft: a selector is narrow enough only for the pods that were seen.
+		return o.fail(exitFailed, r.Err)
+	case o.format == "rules":
+		if _, err := o.stdout.Write(r.Draft()); err != nil {
+			return o.fail(exitFailed, fmt.Errorf("cannot write the draft: %w", err))
+		}
+	}
+	return nil
+}
+
+// checkOutput refuses the form of output that only a survey has.
+func checkOutput(command *cobra.Command, settings config.Settings) error {
+	if settings.Output == "rules" && command.Name() != "survey" {
+		return fmt.Errorf("only survey has the output rules; for %s, set --output or PODSWEEP_OUTPUT to table, json or none", command.Name())
+	}
+	return nil
+}

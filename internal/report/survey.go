@@ -1,0 +1,130 @@
+package report
+
+import (
+	"io"
+	"math"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podsweep/internal/survey"
+	"podsweep/internal/text"
+)
+
+// A Survey is a survey's result, with what its command was asked.
+type Survey struct {
+	*survey.Result
+	Duration time.Duration
+	// Namespaces is empty unless they were named, or DefaultNamespace is set.
+	Namespaces []string
+	// DefaultNamespace is set if the user chose none, and so got the context's.
+	DefaultNamespace bool
+	Next             NextCommands
+}
+
+// NextCommands are the command lines that a survey's table can suggest.
+type NextCommands struct {
+	Draft, Plan string
+	// PlanDraft is empty if the draft must first be merged with a rules file.
+	PlanDraft string
+}
+
+type surveySummary struct {
+	Mode              string    `json:"mode"`
+	Success           bool      `json:"success"`
+	Errors            []string  `json:"errors"`
+	DurationSeconds   float64   `json:"durationSeconds"`
+	Scanned           int       `json:"scanned"`
+	Groups            int       `json:"groups"`
+	Pods              int       `json:"pods"`
+	Uncovered         int       `json:"uncovered"`
+	HasRules          bool      `json:"hasRules"`
+	Holds             holdings  `json:"holds"`
+	NamespacesLeftOut []leftOut `json:"namespacesLeftOut"`
+}
+
+type groupJSON struct {
+	Producer       string         `json:"producer"`
+	Basis          survey.Basis   `json:"basis"`
+	State          survey.State   `json:"state"`
+	Pods           int            `json:"pods"`
+	Uncovered      int            `json:"uncovered"`
+	Namespaces     map[string]int `json:"namespaces"`
+	OldestSeconds  int64          `json:"oldestSeconds"`
+	ArrivalsPerDay float64        `json:"arrivalsPerDay"`
+	Examples       []string       `json:"examples"`
+	Holds          holdings       `json:"holds"`
+}
+
+type holdings struct {
+	PodQuota    int     `json:"podQuota"`
+	Claims      int     `json:"claims"`
+	CPU         float64 `json:"cpu"`
+	MemoryBytes float64 `json:"memoryBytes"`
+	GPUs        float64 `json:"gpus"`
+}
+
+func holdingsOf(groups ...*survey.Group) (h holdings) {
+	for _, g := range groups {
+		h.PodQuota, h.Claims = h.PodQuota+g.Pods, h.Claims+g.Holds.Claims
+		for name, quantity := range g.Holds.Requests {
+			// A dump can hold any quantity, and JSON has no infinity.
+			switch amount := max(0, min(quantity.AsApproximateFloat64(), math.MaxInt64)); {
+			case math.IsNaN(amount):
+			case name == corev1.ResourceCPU:
+				h.CPU += amount
+			case name == corev1.ResourceMemory:
+				h.MemoryBytes += amount
+			case survey.IsGPU(name):
+				h.GPUs += amount
+			}
+		}
+	}
+	h.CPU, h.MemoryBytes, h.GPUs = rounded(h.CPU, 3), rounded(h.MemoryBytes, 0), rounded(h.GPUs, 3)
+	return h
+}
+
+func rounded(x float64, decimals int) float64 {
+	return math.Round(x*math.Pow10(decimals)) / math.Pow10(decimals)
+}
+
+func podsIn(groups []*survey.Group) (pods, uncovered int) {
+	for _, g := range groups {
+		pods, uncovered = pods+g.Pods, uncovered+g.Uncovered
+	}
+	return pods, uncovered
+}
+
+func (r Survey) summary() surveySummary {
+	s := surveySummary{
+		Mode: "survey", Success: r.Err == nil, Errors: append([]string{}, text.Lines(r.Err)...),
+		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Groups: len(r.Groups),
+		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: []leftOut{},
+	}
+	s.Pods, s.Uncovered = podsIn(r.Groups)
+	for _, namespace := range r.LeftOut {
+		s.NamespacesLeftOut = append(s.NamespacesLeftOut, leftOut{safe(namespace.Namespace), safe(namespace.Reason)})
+	}
+	return s
+}
+
+// WriteJSON writes the summary and every group.
+func (r Survey) WriteJSON(w io.Writer) error {
+	groups := make([]groupJSON, len(r.Groups))
+	for i, g := range r.Groups {
+		groups[i] = groupJSON{
+			Producer: safe(g.Producer), Basis: g.Basis, State: g.State, Pods: g.Pods, Uncovered: g.Uncovered, Namespaces: map[string]int{},
+			OldestSeconds: int64(r.Now.Sub(g.Oldest).Seconds()), ArrivalsPerDay: rounded(g.ArrivalsPerDay, 2), Holds: holdingsOf(g),
+		}
+		for _, n := range g.Namespaces {
+			groups[i].Namespaces[safe(n.Namespace)] += n.Pods
+		}
+		for _, example := range g.Examples {
+			groups[i].Examples = append(groups[i].Examples, safe(example))
+		}
+	}
+	return WriteIndented(w, struct {
+		Summary surveySummary `json:"summary"`
+		Groups  []groupJSON   `json:"groups"`
+	}{r.summary(), groups})
+}

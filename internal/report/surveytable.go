@@ -1,0 +1,118 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+)
+
+// maxGroupsShown is for a terminal. A pipe gets every group.
+const maxGroupsShown = 20
+
+// WriteTable writes the groups, what they add up to, and what to type next.
+func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
+	p, s := newPrinter(w, screen), r.summary()
+	shown := r.Groups
+	if screen.IsTerminal() && len(shown) > maxGroupsShown+1 {
+		shown = shown[:maxGroupsShown]
+	}
+	if len(shown) > 0 {
+		r.writeGroups(p, shown)
+		if hidden := r.Groups[len(shown):]; len(hidden) > 0 {
+			pods, uncovered := podsIn(hidden)
+			counts := text.Count(pods, "pod")
+			if r.HasRules {
+				counts += fmt.Sprintf(", %d uncovered", uncovered)
+			}
+			p.paragraph(terminal.Faint, fmt.Sprintf("and %d more groups (%s); to see all, use -o json or a pipe", len(hidden), counts))
+		}
+		p.line("")
+	}
+	for i, namespace := range s.NamespacesLeftOut {
+		if i == maxLeftOutShown {
+			p.paragraph(terminal.Yellow, fmt.Sprintf("Left out %d more; -o json names each.", len(s.NamespacesLeftOut)-i))
+			break
+		}
+		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
+	}
+	p.paragraph(terminal.Bold, r.headline(s))
+	if s.Success && s.Pods > 0 {
+		p.indented("", 0, "They hold "+inWords(append([]string{fmt.Sprint(s.Pods, " of count/pods quota")}, s.Holds.besidesQuota()...))+".")
+		r.writeNext(p, s)
+	}
+	return p.out.Flush()
+}
+
+func (r Survey) headline(s surveySummary) string {
+	scanned, hint := "Scanned "+text.Count(s.Scanned, "pod"), ""
+	if len(r.Namespaces) == 1 {
+		scanned += " in " + safe(r.Namespaces[0])
+	}
+	if r.DefaultNamespace {
+		hint = "; for other namespaces, add -n or -A"
+	}
+	switch {
+	case !s.Success:
+		return scanned + ". The survey failed, so it is not complete."
+	case s.Scanned == 0:
+		return scanned + hint + "."
+	case s.Pods == 0:
+		return scanned + ": nothing is leaking" + hint + "."
+	}
+	return fmt.Sprintf("%s: %d dead, in %s%s.", scanned, s.Pods, text.Count(s.Groups, "group"), hint)
+}
+
+func (r Survey) writeNext(p printer, s surveySummary) {
+	advice, commands := "Draft rules for them, and see what those would do:", []string{r.Next.Draft, r.Next.PlanDraft}
+	left := "Your rules leave " + text.Count(s.Uncovered, "pod") + " uncovered. "
+	switch {
+	case s.Uncovered == 0:
+		advice, commands = "Your rules cover them all. See what a run would do:", []string{r.Next.Plan}
+	case r.Next.PlanDraft == "":
+		advice, commands = left+"Draft the additions, and merge them in:", commands[:1]
+	case r.HasRules:
+		advice = left + "Draft the additions, and try them:"
+	}
+	p.line("")
+	p.indented("", 0, advice)
+	for _, command := range commands {
+		// A line break would end the command when it is pasted.
+		p.line(gap + p.Paint(terminal.Cyan, text.Safe(command)))
+	}
+}
+
+func (h holdings) besidesQuota() (parts []string) {
+	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+	if h.GPUs == 1 {
+		parts = append(parts, "1 GPU")
+	} else if h.GPUs > 0 {
+		parts = append(parts, number(h.GPUs)+" GPUs")
+	}
+	if h.CPU > 0 {
+		parts = append(parts, number(h.CPU)+" CPU")
+	}
+	if h.MemoryBytes > 0 {
+		amount, units := h.MemoryBytes/(1<<20), []string{"MiB", "GiB", "TiB"}
+		for amount >= 1024 && len(units) > 1 {
+			amount, units = amount/1024, units[1:]
+		}
+		parts = append(parts, number(rounded(amount, 1))+" "+units[0])
+	}
+	if h.Claims > 0 {
+		parts = append(parts, text.Count(h.Claims, "claim"))
+	}
+	return parts
+}
+
+// inWords returns "a, b and c".
+func inWords(parts []string) string {
+	last := len(parts) - 1
+	if last < 1 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}
