@@ -44,7 +44,7 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 
 func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	w := newWorld(t)
-	for _, command := range []string{"plan", "explain", "check", "rbac"} {
+	for _, command := range []string{"survey", "plan", "explain", "check", "rbac"} {
 		own, _, _ := strings.Cut(w.podsweep(0, command, "--help").stdout.String(), "Global Flags:")
 		for _, flag := range flagInHelp.FindAllStringSubmatch(own, -1) {
 			if flag[2] != "--help" && !strings.Contains(page("commands.md"), "`"+flag[2]) {

@@ -15,6 +15,7 @@ import (
 
 const (
 	widestBar, narrowestBar = 12, 5
+	widestProducer          = 48
 	// A name that is cut shorter than this says little.
 	narrowestProducer, narrowestExample = 12, 28
 )
@@ -54,7 +55,7 @@ func (r Survey) writeGroups(p printer, groups []*survey.Group) {
 		pods, size, producer,
 		column("STATE", false, func(g *survey.Group) string { return string(g.State) }),
 		column("OLDEST", true, func(g *survey.Group) string { return duration.Age(r.Now.Sub(g.Oldest)) }),
-		column("A DAY", true, arrivals),
+		column("NEW/DAY", true, arrivals),
 	}
 	if r.HasRules {
 		uncovered := column("UNCOVERED", true, func(g *survey.Group) string { return strconv.Itoa(g.Uncovered) })
@@ -68,6 +69,7 @@ func (r Survey) writeGroups(p printer, groups []*survey.Group) {
 		return n
 	}
 	if p.IsTerminal() {
+		producer.width = min(producer.width, widestProducer)
 		size.width = max(narrowestBar, size.width+min(spare(), 0))
 		producer.width = max(min(narrowestProducer, producer.width), producer.width+min(spare(), 0))
 	}
@@ -104,9 +106,9 @@ func (r Survey) writeGroups(p printer, groups []*survey.Group) {
 		}
 		p.line(strings.Join(cells, gap))
 		if !hasExample {
-			start := "such as "
+			start := "for example "
 			if !hasWhere {
-				start = "in " + shorten(namespacesOf(g), room/2) + ", " + start
+				start = "in " + shorten(namespacesOf(g), room/2) + "; " + start
 			}
 			below(start + shorten(exampleOf(g), max(room-width(start), 2)))
 		}

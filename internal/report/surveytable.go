@@ -32,12 +32,9 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 		}
 		p.line("")
 	}
-	for i, namespace := range s.NamespacesLeftOut {
-		if i == maxLeftOutShown {
-			p.paragraph(terminal.Yellow, fmt.Sprintf("Left out %d more; -o json names each.", len(s.NamespacesLeftOut)-i))
-			break
-		}
-		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
+	// With success only excluded namespaces are left out, and the headline says so.
+	if !s.Success {
+		writeNamespacesLeftOut(p, s.NamespacesLeftOut)
 	}
 	p.paragraph(terminal.Bold, r.headline(s))
 	if s.Success && s.Pods > 0 {
@@ -47,10 +44,25 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	return p.out.Flush()
 }
 
+func writeNamespacesLeftOut(p printer, namespaces []leftOut) {
+	for i, namespace := range namespaces {
+		if i == maxLeftOutShown {
+			p.paragraph(terminal.Yellow, fmt.Sprintf("Left out %d more; -o json names each.", len(namespaces)-i))
+			break
+		}
+		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
+	}
+}
+
 func (r Survey) headline(s surveySummary) string {
 	scanned, hint := "Scanned "+text.Count(s.Scanned, "pod"), ""
 	if len(r.Namespaces) == 1 {
 		scanned += " in " + safe(r.Namespaces[0])
+	}
+	if n := len(s.NamespacesLeftOut); s.Success && n == 1 {
+		scanned += " outside " + s.NamespacesLeftOut[0].Namespace
+	} else if s.Success && n > 1 {
+		scanned += " outside " + text.Count(n, "excluded namespace")
 	}
 	if r.DefaultNamespace {
 		hint = "; for other namespaces, add -n or -A"
