@@ -68,6 +68,10 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	return failure
 }
 
+func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
+	return c.client.LacksNamespace(ctx, name)
+}
+
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
 func (c *Cluster) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {

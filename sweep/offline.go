@@ -54,6 +54,8 @@ func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.P
 	return nil
 }
 
+func (offline) lacksNamespace(context.Context, string) bool { return false }
+
 func (offline) now() time.Time { return time.Now() }
 
 func (offline) maxRequests() int { return 1 }

@@ -23,6 +23,9 @@ type Options struct {
 	AllNamespaces     bool
 	NamespaceSelector string
 	ExcludeNamespaces []string
+	// CheckNamespaces warns of each of Namespaces that does not exist, if the
+	// client may read namespaces. It asks only about those that show no pod.
+	CheckNamespaces bool
 
 	// MaxDeletes caps the removals of one run.
 	MaxDeletes int

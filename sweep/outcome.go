@@ -72,7 +72,7 @@ func (d *detail) causeInWords() string {
 	case otherDecision:
 		return "by " + d.decision.String() + " instead of " + d.was.String()
 	case budgetRefused:
-		return "a disruption budget refused: " + kube.Describe(d.err)
+		return "a disruption budget refused: " + kube.DescribeBudget(d.err)
 	case alreadyGone:
 		return "it was already gone"
 	case changedSinceScan:

@@ -206,6 +206,8 @@ func (s *scan) list(ctx context.Context, q kube.Query) error {
 	if err = cmp.Or(err, context.Cause(ctx)); err == nil && into != nil {
 		share.total = share.seen
 		err = into.finish(judging)
+	} else if err == nil {
+		s.checkNamespace(ctx, q.Namespace)
 	}
 
 	s.mu.Lock()

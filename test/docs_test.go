@@ -16,14 +16,15 @@ func page(name string) string { return string(must(os.ReadFile("../docs/" + name
 
 var (
 	documentedSetting = regexp.MustCompile("(?m)^\\| `(PODSWEEP_\\w+)` \\| `(--[a-z-]+)`(?:, `(-\\w)`)? \\| `?([^`| ]*)`? ?\\|")
-	flagInHelp        = regexp.MustCompile(`(?m)^ +(?:(-\w), )?(--[a-z-]+) .*?(?:\(default (\S+)\))?$`)
+	wrappedInHelp     = regexp.MustCompile(`\n {7,}`)
+	flagInHelp        = regexp.MustCompile(`(?m)^ {1,6}(?:(-\w), )?(--[a-z-]+) .*?(?:\(default (\S+)\))?$`)
 )
 
 func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 	w := newWorld(t)
 	inHelp, documented := map[string]string{}, map[string]string{}
 	_, flags, _ := strings.Cut(w.podsweep(0, "run", "--help").stdout.String(), "Global Flags:")
-	for _, flag := range flagInHelp.FindAllStringSubmatch(flags, -1) {
+	for _, flag := range flagInHelp.FindAllStringSubmatch(wrappedInHelp.ReplaceAllString(flags, " "), -1) {
 		inHelp[flag[2]] = flag[1] + " " + strings.TrimPrefix(flag[3], "/etc/podsweep/rules.yaml")
 	}
 	for _, row := range documentedSetting.FindAllStringSubmatch(page("settings.md"), -1) {

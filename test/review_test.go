@@ -142,7 +142,7 @@ func TestExplainOnACluster(t *testing.T) {
 	due := Now.Add(59 * minute).UTC().Format(time.RFC3339)
 	w.podsweep(0, "explain", "young").says("Rule orphans (delete) does not match", "owner Job.batch/gone is gone", due)
 	w.podsweep(0, "explain", w.namespace+"/young", "-o", "json").says(`"due": "` + due)
-	w.podsweep(0, "explain", "running").says("found Running", "not by time alone")
+	w.podsweep(0, "explain", "running", "--all").says("found Running", "not by time alone")
 	w.podsweep(1, "explain", "nobody").says(`there is no pod "nobody" in ` + w.namespace)
 	w.expectRemovals(0)
 }

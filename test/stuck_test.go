@@ -149,7 +149,7 @@ func TestADisruptionBudgetHolds(t *testing.T) {
 	w.eventually("the controller to count the pods", func() bool {
 		return must(w.cluster.Client.PolicyV1().PodDisruptionBudgets(w.namespace).Get(w.Context(), "web", metav1.GetOptions{})).Status.DisruptionsAllowed == 1
 	})
-	w.sweep(0, "--concurrency", "1").says("disruption budget").
+	w.sweep(0, "--concurrency", "1").says("disruption budget web needs 2", "more than one PodDisruptionBudget").
 		reports(outcomes{"web-1": "deleted", "web-2": "blocked", "web-3": "blocked", "twice-budgeted": "blocked"})
 	w.expectLeft("web-1~", "web-2", "web-3", "twice-budgeted")
 	// One for each pod: a refusal is not retried.

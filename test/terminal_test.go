@@ -66,7 +66,7 @@ func TestATableOfThousandsFitsATerminal(t *testing.T) {
 	}
 }
 
-func TestARunAtATerminalShowsProgressLogAndTable(t *testing.T) {
+func TestARunAtATerminalShowsProgressAndThenTheTable(t *testing.T) {
 	w := newWorld(t)
 	w.seed(leaks(12)...)
 	sent := w.atTerminal("run", "--rate", "5")
@@ -74,8 +74,47 @@ func TestARunAtATerminalShowsProgressLogAndTable(t *testing.T) {
 	if !regexp.MustCompile(`Removing: \d+ of 12 pods, about \d+s left`).MatchString(sent) || strings.Contains(screen, "Removing") {
 		t.Errorf("the progress is missing, or was not erased: %q", sent)
 	}
-	if !strings.Contains(screen, "msg=pod outcome=deleted") || !strings.Contains(screen, "deleted: 12 pods") {
+	if strings.Contains(screen, "msg=") || !strings.Contains(screen, "deleted: 12 pods") {
 		t.Errorf("got:\n%s", screen)
+	}
+}
+
+func TestARunAtATerminalLogsOnRequestOrWithoutATable(t *testing.T) {
+	w := newWorld(t)
+	w.seed(leaks(1)...)
+	for flags, logs := range map[string]bool{
+		"": false, "-o table": false, "--log-level info": true, "--log-format text": true, "-o none": true, "-o json": true,
+	} {
+		sent := w.atTerminal(strings.Fields("run --dry-run " + flags)...)
+		if strings.Contains(sent, "msg=pod") != logs || strings.Contains(sent, "msg=summary") != logs {
+			t.Errorf("%q: %s", flags, sent)
+		}
+	}
+	w.podsweep(0, "run", "--dry-run", "-o", "table").says(`"msg":"pod"`, `"msg":"summary"`, "Scanned 1 pod")
+	for variable, want := range map[string]string{"PODSWEEP_LOG_LEVEL=info": "msg=pod", "ARCHIVE_DIR=a": "level=WARN"} {
+		w.env = []string{variable}
+		if sent := w.atTerminal("run", "--dry-run"); !strings.Contains(sent, want) {
+			t.Errorf("%s: %s", variable, sent)
+		}
+	}
+}
+
+func TestPlanWarnsOfANamespaceThatDoesNotExist(t *testing.T) {
+	const warning = "the namespace does not exist"
+	for _, verb := range []string{"get", "list"} {
+		t.Run(verb, func(t *testing.T) {
+			w := newWorld(t)
+			w.allowIn("", "list pods")
+			w.podsweep(0, "plan", "-n", "awxx").neverSays("WARN")
+			w.allowIn("", verb+" namespaces")
+			w.podsweep(0, "plan", "-n", "awxx,"+w.namespace).says(warning, `"namespace":"awxx"`).neverSays(`"namespace":"` + w.namespace)
+
+			w.seed(leaks(1)...)
+			w.proxy.Forget()
+			w.podsweep(0, "plan").neverSays(warning)
+			w.podsweep(0, "run", "-n", "awxx").neverSays(warning)
+			w.expectRequests("", 2)
+		})
 	}
 }
 

@@ -13,9 +13,10 @@ import (
 
 func explainCommand(streams Streams) *cobra.Command {
 	var flags sourceFlags
+	var all bool
 	command := &cobra.Command{
 		Use:   "explain POD",
-		Short: "Show how each rule and guard judges one pod, and when it becomes due",
+		Short: "Show why one pod goes or stays, and when it becomes due",
 		Example: `  # Why is this pod still there?
   podsweep explain automation-job-4711-x7k2p --presets awx -n awx
 
@@ -55,9 +56,10 @@ func explainCommand(streams Streams) *cobra.Command {
 			} else if err != nil {
 				return s.fail(exitFailed, err)
 			}
-			return s.print(report.Explanation{Explanation: explanation})
+			return s.print(report.Explanation{Explanation: explanation, All: all})
 		},
 	}
 	flags.addFlags(command.Flags())
+	command.Flags().BoolVar(&all, "all", false, "also show the rules that are far from matching, and the guards that do not hold")
 	return command
 }

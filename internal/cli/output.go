@@ -12,6 +12,7 @@ import (
 	"podsweep/internal/report"
 	"podsweep/internal/terminal"
 	"podsweep/internal/text"
+	"podsweep/sweep"
 )
 
 // A usage says who reads a command's output when it is not a terminal.
@@ -35,8 +36,10 @@ type output struct {
 	progress *terminal.Progress
 	log      *slog.Logger
 	// logsErrors is set if errors are log records instead of plain lines.
-	logsErrors  bool
-	interrupted func() bool
+	logsErrors bool
+	// tableReplacesLog is set if a person gets the table, and has not asked for a log.
+	tableReplacesLog bool
+	interrupted      func() bool
 }
 
 // newOutput fills in the defaults that depend on the terminal.
@@ -49,12 +52,28 @@ func newOutput(ctx context.Context, streams Streams, settings config.Settings, u
 		logFormat = "text"
 	}
 	logFormat = cmp.Or(settings.LogFormat, logFormat)
+	format = cmp.Or(settings.Output, format)
 	progress := terminal.NewProgress(streams.Err, streams.ErrScreen)
 	return &output{
-		stdout: streams.Out, screen: streams.OutScreen, format: cmp.Or(settings.Output, format),
+		stdout: streams.Out, screen: streams.OutScreen, format: format,
 		progress: progress, log: report.NewLogger(progress, logFormat, settings.LogLevel, streams.ErrScreen.IsTerminal()),
-		logsErrors:  settings.LogFormat == "json" || logFormat == "json" && use == scheduled,
-		interrupted: func() bool { return ctx.Err() != nil },
+		logsErrors:       settings.LogFormat == "json" || logFormat == "json" && use == scheduled,
+		tableReplacesLog: format == "table" && streams.ErrScreen.IsTerminal() && !settings.LogChosen,
+		interrupted:      func() bool { return ctx.Err() != nil },
+	}
+}
+
+// logPod leaves a pod to the table, where there is one. A failure shows at once.
+func (o *output) logPod(ctx context.Context, pod *sweep.Pod) {
+	if !o.tableReplacesLog || pod.Outcome == sweep.Failed {
+		report.LogPod(ctx, o.log, pod)
+	}
+}
+
+// logSummary does not repeat the last line of the table. Bad input has no table.
+func (o *output) logSummary(ctx context.Context, r report.Report, badInput bool) {
+	if !o.tableReplacesLog || badInput {
+		r.LogSummary(ctx, o.log)
 	}
 }
 

@@ -29,7 +29,7 @@ func rbacCommand(streams Streams) *cobra.Command {
 	var flags rbacFlags
 	command := &cobra.Command{
 		Use:   "rbac",
-		Short: "Print the smallest Role, and ClusterRole if needed, for these rules and settings",
+		Short: "Print the smallest Role or ClusterRole for these rules",
 		Example: `  # Grant what a sweep of one namespace needs
   podsweep rbac -f rules.yaml -n awx --events | kubectl apply -f -
 

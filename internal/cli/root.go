@@ -109,6 +109,7 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		cobra.CheckErr(root.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 	}
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("presets", completePresets))
+	fitHelp(root)
 	return root
 }
 

@@ -58,7 +58,7 @@ func run(command *cobra.Command, streams Streams) error {
 	// A signal ends the sweep, but not the report and the push.
 	ctx = context.WithoutCancel(ctx)
 	r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
-	defer r.LogSummary(ctx, s.log)
+	defer s.logSummary(ctx, r, err != nil)
 	return s.finish(r, err != nil)
 }
 
@@ -84,7 +84,7 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 	result := sweep.Plan(ctx, cluster, s.rules, opts)
 	for _, pod := range result.Pods {
 		if s.settings.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
-			report.LogPod(ctx, s.log, pod)
+			s.logPod(ctx, pod)
 		}
 	}
 	if s.settings.DryRun {
@@ -94,7 +94,7 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 	done := 0
 	opts.OnRemoval = func(pod *sweep.Pod, left int) {
 		done++
-		report.LogPod(ctx, s.log, pod)
+		s.logPod(ctx, pod)
 		s.progress.Update("Removing", done, done+left)
 	}
 	s.progress.Start("Removing")

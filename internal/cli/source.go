@@ -40,7 +40,7 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 			return nil, sweep.Options{}, err
 		}
 		opts := s.options(scope)
-		opts.At = f.at.Time
+		opts.At, opts.CheckNamespaces = f.at.Time, true
 		return cluster, opts, nil
 	}
 	if scope.Selector != "" {

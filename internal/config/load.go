@@ -38,6 +38,7 @@ func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
 			settings.Warnings = append(settings.Warnings, warning)
 		}
 	}
+	settings.LogChosen = settings.LogFormat != "" || flags.Changed("log-level") || strings.TrimSpace(v.LogLevel) != ""
 	var err error
 	settings.Scope, err = settings.Scope.resolveConflict(flags)
 	note(err, true)

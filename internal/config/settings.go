@@ -42,6 +42,8 @@ type Settings struct {
 	Output    string
 	LogLevel  slog.Level
 	LogFormat string
+	// LogChosen is set if the level or the format of the log was given.
+	LogChosen bool
 
 	Kubeconfig, Context string
 

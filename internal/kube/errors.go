@@ -77,6 +77,15 @@ func (e notRetryableError) Unwrap() error { return e.error }
 // Describe returns the text of an error, which a server may make any length.
 func Describe(err error) string { return text.Clip(err.Error(), 500) }
 
+// DescribeBudget returns the text of an ErrBudget. The server names the budget
+// in the cause, and not in the message.
+func DescribeBudget(err error) string {
+	if cause, ok := apierrors.StatusCause(err, policyv1.DisruptionBudgetCause); ok && cause.Message != "" {
+		return text.Clip(cause.Message, 500)
+	}
+	return Describe(err)
+}
+
 // IsForbidden reports whether the server answered 403.
 func IsForbidden(err error) bool { return statusCode(err) == http.StatusForbidden }
 

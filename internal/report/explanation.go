@@ -14,7 +14,11 @@ import (
 )
 
 // An Explanation shows the steps of one verdict.
-type Explanation struct{ *sweep.Explanation }
+type Explanation struct {
+	*sweep.Explanation
+	// All makes the table show every rule and guard, as the JSON always does.
+	All bool
+}
 
 type explanationJSON struct {
 	Namespace string `json:"namespace"`
@@ -91,6 +95,23 @@ func (p printer) conditions(conditions []conditionJSON) {
 	p.line("")
 }
 
+func (p printer) guards(guards []guardJSON) {
+	if len(guards) == 0 {
+		return
+	}
+	p.paragraph(terminal.Bold, "Guards")
+	var rows [][]string
+	for _, guard := range guards {
+		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
+		if guard.Holds {
+			row[1], row[2] = "holds", row[2]+": "+guard.Reason
+		}
+		rows = append(rows, row)
+	}
+	p.columns(slices.Values(rows))
+	p.line("")
+}
+
 // WriteJSON writes the explanation as one object.
 func (e Explanation) WriteJSON(w io.Writer) error { return WriteIndented(w, e.safeJSON()) }
 
@@ -106,6 +127,10 @@ var ruleResults = map[string]struct {
 // WriteTable ends with the verdict, which is then what stays on the screen.
 func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p, form := newPrinter(w, screen), e.safeJSON()
+	hidden := ""
+	if !e.All {
+		hidden = form.keepNear()
+	}
 	for _, rule := range form.Rules {
 		result := ruleResults[rule.Result]
 		p.paragraph(result.colour, fmt.Sprintf("Rule %s (%s) %s", rule.Name, rule.Action, result.words))
@@ -120,26 +145,22 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 		p.conditions(owner.Conditions)
 	}
 
-	p.paragraph(terminal.Bold, "Guards")
-	var rows [][]string
-	for _, guard := range form.Guards {
-		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
-		if guard.Holds {
-			row[1], row[2] = "holds", row[2]+": "+guard.Reason
-		}
-		rows = append(rows, row)
+	p.guards(form.Guards)
+	if hidden != "" {
+		p.paragraph(terminal.Faint, "Not shown: "+hidden+". Add --all to see them.")
+		p.line("")
 	}
-	p.columns(slices.Values(rows))
-	p.line("")
 
 	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
-	rows = [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
+	rows := [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
 	p.columns(slices.Values(rows))
 	return p.out.Flush()
 }
 
 func (e Explanation) due() string {
 	switch {
+	case e.Decision == rules.Evict:
+		return "now, by evict; a disruption budget may refuse the eviction"
 	case e.Decision.Removes():
 		return "now, by " + e.Decision.String()
 	case e.Due.IsZero():

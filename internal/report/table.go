@@ -19,6 +19,9 @@ const (
 	// of each group.
 	fewPods      = 40
 	rowsPerGroup = 5
+
+	// unmatched stands in the table for the outcome kept of a pod with no rule.
+	unmatched = "unmatched"
 )
 
 // WriteTable groups the pods for a terminal. Anywhere else it writes one whole
@@ -45,7 +48,15 @@ func (r Report) rows(yield func([]string) bool) {
 
 func outcomeOf(pod *sweep.Pod) string {
 	if pod.Was != nil {
-		return string(pod.Was.Outcome) + " -> " + string(pod.Outcome)
+		return comparedOutcome(pod.Was) + " -> " + comparedOutcome(pod)
+	}
+	return string(pod.Outcome)
+}
+
+// comparedOutcome tells a pod that no rule matches from one that is protected.
+func comparedOutcome(pod *sweep.Pod) string {
+	if pod.Rule == "" {
+		return unmatched
 	}
 	return string(pod.Outcome)
 }
@@ -107,19 +118,21 @@ func (r Report) writeSummary(p printer) {
 	// A comparison holds only the pods that differ, so counts by rule would mislead.
 	if !r.Compared && len(r.Rules) > 0 {
 		rows := [][]string{{"PODS", "RULE"}}
-		var unmatched []string
+		var unused []string
 		for _, rule := range r.Rules {
-			if n := summary.Rules[rule]; n == 0 && p.IsTerminal() {
-				unmatched = append(unmatched, rule)
+			if n := summary.Rules[rule]; n == 0 {
+				unused = append(unused, rule)
 			} else {
 				rows = append(rows, []string{strconv.Itoa(n), rule})
 			}
 		}
-		if unmatched != nil {
-			rows = append(rows, []string{"0", strings.Join(unmatched, ", ")})
+		if unused != nil && p.IsTerminal() {
+			rows = append(rows, []string{"0", strings.Join(unused, ", ")})
 		}
-		p.columns(slices.Values(rows))
-		p.line("")
+		if len(rows) > 1 {
+			p.columns(slices.Values(rows))
+			p.line("")
+		}
 	}
 	for i, namespace := range summary.NamespacesLeftOut {
 		if i == maxLeftOutShown {
@@ -132,9 +145,16 @@ func (r Report) writeSummary(p printer) {
 }
 
 func (r Report) headline(summary summary) string {
+	shown := maps.Clone(summary.Outcomes)
+	for _, pod := range r.Pods {
+		if pod.Was != nil && pod.Rule == "" {
+			shown[pod.Outcome]--
+			shown[unmatched]++
+		}
+	}
 	var counts []string
-	for _, outcome := range sweep.Outcomes() {
-		if n := summary.Outcomes[outcome]; n > 0 {
+	for _, outcome := range append(sweep.Outcomes(), unmatched) {
+		if n := shown[outcome]; n > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
 		}
 	}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"podsweep/internal/terminal"
+	"podsweep/rules"
+)
+
+func TestEveryHelpFits80Columns(t *testing.T) {
+	var visit func(program string, path []string, command *cobra.Command)
+	visit = func(program string, path []string, command *cobra.Command) {
+		var help strings.Builder
+		args := append(append([]string{program}, path...), "--help")
+		if status := Main(t.Context(), args, Streams{Out: &help, Err: &help}, "v1"); status != 0 || !strings.Contains(help.String(), "Usage:") {
+			t.Errorf("%v: got status %d, %q", args, status, help.String())
+		}
+		for line := range strings.SplitSeq(help.String(), "\n") {
+			if len(line) > 80 || strings.Contains(line, "\t") {
+				t.Errorf("%v: %d columns: %q", args, len(line), line)
+			}
+		}
+		for _, child := range command.Commands() {
+			visit(program, append(path, child.Name()), child)
+		}
+	}
+	for _, program := range []string{"podsweep", "kubectl-podsweep"} {
+		visit(program, nil, newRoot("podsweep", "v1", Streams{}))
+	}
+}
+
+func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
+	isolate(t)
+	const (
+		metadata = "metadata: {name: a, creationTimestamp: 2020-01-01T00:00:00Z"
+		awx      = metadata + ", labels: {ansible-awx: x, ansible-awx-job-id: x}}\nstatus: {phase: Failed}"
+		marked   = metadata + ", annotations: {podsweep/keep: 'true'}}\nstatus: {phase: Failed}"
+		running  = metadata + "}\nstatus: {phase: Running}"
+	)
+	if err := os.WriteFile("live.yaml", []byte("rules: [{name: live, phase: Running, podName: a, olderThan: 1d}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	presets := " --presets " + strings.Join(rules.PresetNames(), ",")
+	for _, c := range []struct {
+		line, pod   string
+		want, never []string
+		maxLines    int
+	}{
+		{"explain a" + presets, awx, []string{"awx/failed (delete) matches", "awx/succeeded", "Add --all"}, []string{"Guards", "jobs/", "stuck-", "budget"}, 20},
+		{"explain a --at 2020-01-01T00:01:00Z" + presets, awx, []string{"awx/failed (delete) does not match", "in 23h"}, nil, 20},
+		{"explain a" + presets, running, []string{"unrelated rules and"}, []string{"awx/"}, 20},
+		{"explain a -f live.yaml", running, []string{"now, by evict; a disruption budget may refuse"}, nil, 20},
+		{"explain a --all" + presets, awx, []string{"jobs/finished", "clear  mirror pod"}, []string{"Not shown"}, 1000},
+		{"explain a -o json" + presets, awx, []string{"jobs/finished", "mirror pod"}, []string{"Not shown"}, 10000},
+		{"explain a -f rules.yaml", marked, []string{"holds  keep mark"}, []string{"mirror pod", "unrelated"}, 20},
+		{"explain a -f rules.yaml", running, []string{"found Running"}, nil, 20},
+		{"plan" + presets, awx, []string{"1     awx/failed"}, []string{"awx/succeeded"}, 7},
+		{"plan -o json" + presets, awx, []string{`"awx/succeeded": 0`}, nil, 1000},
+		{"plan -f rules.yaml", running, []string{"no match"}, []string{"RULE"}, 1},
+	} {
+		status, stdout, stderr := execute(t.Context(), c.line+" --from -", strings.NewReader(c.pod), terminal.Screen{})
+		good := status == 0 && strings.Count(stdout, "\n") <= c.maxLines
+		for _, part := range c.want {
+			good = good && strings.Contains(stdout, part)
+		}
+		for _, part := range c.never {
+			good = good && !strings.Contains(stdout, part)
+		}
+		if !good {
+			t.Errorf("%.40s: want %q and never %q in %d lines; got status %d:\n%s%s", c.line, c.want, c.never, c.maxLines, status, stdout, stderr)
+		}
+	}
+}

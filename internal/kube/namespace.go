@@ -1,0 +1,29 @@
+package kube
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/client-go/rest"
+)
+
+var namespaceResource = Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("namespaces")}
+
+// LacksNamespace reports whether the server confirms that there is no such
+// namespace. Either get or list on namespaces is enough.
+func (c *Client) LacksNamespace(ctx context.Context, name string) bool {
+	err := c.get(ctx, namespaceResource, "", name, func(ctx context.Context, request *rest.Request) error {
+		return request.Do(ctx).Error()
+	})
+	if !IsForbidden(err) {
+		return errors.Is(err, ErrGone)
+	}
+	var list corev1.NamespaceList
+	named := Query{FieldSelector: fields.OneTermEqualSelector("metadata.name", name).String()}
+	err = c.do(ctx, c.policies.lookup, func(ctx context.Context) error {
+		return c.listRequest(namespaceResource.Resource, named, "").Do(ctx).Into(&list)
+	})
+	return err == nil && len(list.Items) == 0 && list.Continue == ""
+}
