@@ -27,6 +27,7 @@ func main() {
 	streams := cli.Streams{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		OutScreen: terminal.Of(os.Stdout), ErrScreen: terminal.Of(os.Stderr),
+		OpenTerminal: terminal.Open,
 	}
 	status := cli.Main(untilSignal(), os.Args, streams, buildVersion())
 	runtime.KeepAlive(heapBallast)

@@ -34,9 +34,16 @@ type Set struct {
 // Load compiles the sources and the named presets into one Set. Any mistake
 // refuses the whole: the error has one line for each, with its position and fix.
 func Load(sources []Source, presets []string) (*Set, error) {
+	return LoadWithInline(sources, presets, nil)
+}
+
+// LoadWithInline is like Load, with more rules. Each of inline holds one rule on
+// one line, such as "phase: Failed, olderThan: 1d", with or without braces. If
+// the first has no name it is called inline-1, and so on.
+func LoadWithInline(sources []Source, presets []string, inline []Source) (*Set, error) {
 	var l loader
-	size := 0
-	for _, source := range sources {
+	size, others := 0, len(presets)+len(inline)
+	for _, source := range slices.Concat(sources, inline) {
 		if size += len(source.Data); size > MaxBytes {
 			return nil, fmt.Errorf("%s:1:1: the rules are larger than the limit of 1 MiB; check that this is a rules file", text.Safe(source.Name))
 		}
@@ -46,14 +53,17 @@ func Load(sources []Source, presets []string) (*Set, error) {
 	}
 	// A file that came out empty may have lost its keep rules, so presets from
 	// elsewhere do not make up for it.
-	if len(sources) > 0 && len(l.nodes) == 0 && len(l.presets) == 0 && (len(l.owners) == 0 || len(presets) == 0) && l.err() == nil {
+	if len(sources) > 0 && len(l.nodes) == 0 && len(l.presets) == 0 && (len(l.owners) == 0 || others == 0) && l.err() == nil {
 		l.files[0].Start().Fail("there is no rule at all; add rules, or presets such as presets: [jobs]")
+	}
+	for i, source := range inline {
+		l.readInline(source, i+1)
 	}
 	var errs []error
 	for _, name := range presets {
 		errs = append(errs, l.usePreset(name))
 	}
-	if len(sources) == 0 && len(presets) == 0 {
+	if len(sources) == 0 && others == 0 {
 		errs = append(errs, errors.New("there is no rule at all; give a rules file or a preset"))
 	}
 	set := l.compile()

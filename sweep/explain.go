@@ -27,7 +27,7 @@ type Explanation struct {
 
 // Explain finds a pod by "name" or "namespace/name", and judges it as Plan would
 // with these options, apart from MaxDeletes and AbortAbove. A pod in a
-// namespace that they do not sweep is Kept.
+// namespace that they do not sweep, or without their labels, is Kept.
 func Explain(ctx context.Context, source Source, set *rules.Set, name string, opts Options) (*Explanation, error) {
 	s, err := newScan(ctx, source, opts)
 	if err != nil {
@@ -44,10 +44,11 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	var found []*Explanation
 	resolver := source.newResolver(set, opts.log())
 	s.withUnswept = true
+	s.includeUnselected()
 	s.newConsumer = func(now time.Time) consumer {
 		return &explainer{
 			evaluator: set.NewEvaluator(resolver, opts.Self, now), now: now,
-			name: name, namespaces: searched, ranks: set.Ranks(), found: &found,
+			name: name, namespaces: searched, ranks: set.Ranks(), selects: s.selects, found: &found,
 		}
 	}
 	s.run(ctx, lists)
@@ -86,6 +87,7 @@ type explainer struct {
 	// namespaces is empty if the pod may be in any.
 	namespaces []string
 	ranks      bool
+	selects    func(*corev1.Pod) bool
 
 	named     []*corev1.Pod
 	explained []*Explanation
@@ -112,6 +114,9 @@ func (e *explainer) finish(ctx context.Context) error {
 		steps, err := e.evaluator.Explain(ctx, pod)
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return err
+		}
+		if !e.selects(pod) {
+			steps.Verdict, steps.Due = rules.Verdict{Reason: "its labels do not match --selector"}, time.Time{}
 		}
 		e.explained = append(e.explained, &Explanation{steps, pod.Namespace, pod.Name, plannedOutcome(steps.Decision), e.now})
 	}

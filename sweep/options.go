@@ -26,6 +26,9 @@ type Options struct {
 	// CheckNamespaces warns of each of Namespaces that does not exist, if the
 	// client may read namespaces. It asks only about those that show no pod.
 	CheckNamespaces bool
+	// LabelSelector, unless empty, leaves the pods without these labels out of a
+	// plan. They still take their places among the newest. Apply does not read it.
+	LabelSelector string
 
 	// MaxDeletes caps the removals of one run.
 	MaxDeletes int

@@ -24,6 +24,8 @@ const (
 	similarPodsFailed
 	alreadyGone
 	changedSinceScan
+	notConfirmed
+	changedSinceConfirmed
 	// byError is a refusal, a fault or the end of the run; the error says which.
 	byError
 )
@@ -75,6 +77,10 @@ func (d *detail) causeInWords() string {
 		return "a disruption budget refused: " + kube.DescribeBudget(d.err)
 	case alreadyGone:
 		return "it was already gone"
+	case notConfirmed:
+		return "its removal was not confirmed"
+	case changedSinceConfirmed:
+		return "it changed or went away after the plan was shown"
 	case changedSinceScan:
 		return "it changed after the scan"
 	default:

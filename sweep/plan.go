@@ -42,7 +42,10 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 	if err == nil {
 		s.shares = shares
 		s.warnOfUnusedRules(sets[0])
-		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
+		if slices.ContainsFunc(sets, (*rules.Set).Ranks) {
+			s.includeUnselected()
+		}
+		s.narrow(rules.Selectors(sets...))
 		// What an owner's status means depends on the set, so each has its own answers.
 		var resolvers []rules.Resolver
 		for i, set := range sets {
@@ -52,7 +55,10 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		s.newConsumer = func(now time.Time) consumer {
 			var all consumers
 			for i, set := range sets {
-				all = append(all, &planner{evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), unknownControllers: map[string]string{}, plan: &matched[i]})
+				all = append(all, &planner{
+					evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), selects: s.selects,
+					unknownControllers: map[string]string{}, plan: &matched[i],
+				})
 			}
 			return all
 		}
@@ -81,6 +87,7 @@ type matches struct {
 // A planner has the pods of one list judged, and keeps a record of each match.
 type planner struct {
 	evaluator *rules.Evaluator
+	selects   func(*corev1.Pod) bool
 	matched   []*Pod
 	// unknownControllers is as in matches.
 	unknownControllers map[string]string
@@ -89,6 +96,10 @@ type planner struct {
 }
 
 func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
+	if !p.selects(pod) {
+		// It only takes its place among the newest.
+		return p.evaluator.Add(ctx, pod, func(rules.Verdict) {})
+	}
 	// The verdict may come much later, and must not keep the whole pod alive.
 	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
 	traits := traitsOf(pod)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"podsweep/internal/kube"
 	"podsweep/internal/text"
@@ -42,6 +43,10 @@ type scan struct {
 	query kube.Query
 	// withUnswept also passes on the pods of namespaces that are not swept.
 	withUnswept bool
+	// selector is Options.LabelSelector. withUnselected also passes on the pods
+	// that it does not select.
+	selector       labels.Selector
+	withUnselected bool
 	// newConsumer is called at the first pod of each list, with the time to judge
 	// by. Several lists may call it at once.
 	newConsumer func(now time.Time) consumer
@@ -63,7 +68,7 @@ type scan struct {
 // give its empty result.
 func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
 	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source, slots: make(requestSlots, source.maxRequests())}
-	err := opts.validate()
+	err := cmp.Or(opts.validate(), s.selectLabels(opts.LabelSelector))
 	if err == nil {
 		s.lists, err = source.lists(ctx, opts)
 	}
@@ -195,7 +200,8 @@ func (s *scan) list(ctx context.Context, q kube.Query) error {
 			into = s.newConsumer(now)
 		}
 		share.advance(following)
-		if !s.wants(pod.Namespace) {
+		// A list may have gone without its selectors.
+		if !s.wants(pod.Namespace) || !s.withUnselected && !s.selects(pod) {
 			return nil
 		}
 		counted++

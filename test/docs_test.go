@@ -37,7 +37,7 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 			w.podsweep(2, "check").says(variable + ": ")
 		}
 	}
-	documented["--kubeconfig"], documented["--context"] = " ", " "
+	documented["--kubeconfig"], documented["--context"], documented["--rule"] = " ", " ", " "
 	if diff := cmp.Diff(inHelp, documented); diff != "" {
 		t.Errorf("-help +docs:\n%s", diff)
 	}
@@ -45,7 +45,7 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 
 func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	w := newWorld(t)
-	for _, command := range []string{"survey", "plan", "explain", "check", "rbac"} {
+	for _, command := range []string{"survey", "run", "plan", "explain", "check", "rbac"} {
 		own, _, _ := strings.Cut(w.podsweep(0, command, "--help").stdout.String(), "Global Flags:")
 		for _, flag := range flagInHelp.FindAllStringSubmatch(own, -1) {
 			if flag[2] != "--help" && !strings.Contains(page("commands.md"), "`"+flag[2]) {

@@ -56,7 +56,7 @@ func explainCommand(streams Streams) *cobra.Command {
 			} else if err != nil {
 				return s.fail(exitFailed, err)
 			}
-			return s.print(report.Explanation{Explanation: explanation, All: all})
+			return s.print(report.Explanation{Explanation: explanation, All: all, Cluster: s.cluster})
 		},
 	}
 	flags.addFlags(command.Flags())

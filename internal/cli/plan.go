@@ -36,7 +36,7 @@ func planCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				result = &sweep.Result{Err: err}
 			}
-			r := report.Report{Result: result, Mode: "plan", Duration: time.Since(start), Compared: flags.against != ""}
+			r := report.Report{Result: result, Mode: "plan", Cluster: s.cluster, Duration: time.Since(start), Compared: flags.against != ""}
 			return s.finish(r, err != nil || isBadDump(result.Err))
 		},
 	}
@@ -55,7 +55,7 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error)
 	var old *rules.Set
 	source, opts, err := f.open(s, s.settings.Scope)
 	if err == nil && f.against != "" {
-		old, err = s.loadRules(ctx, string(f.against))
+		old, err = s.loadOldRules(ctx, string(f.against))
 	}
 	if err != nil {
 		return nil, err

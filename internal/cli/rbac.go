@@ -64,8 +64,8 @@ func (f *rbacFlags) request(s *session) (rbac.Request, error) {
 	defaultNamespace := metav1.NamespaceDefault
 	if named := s.settings.Scope.Namespaces; len(named) > 0 {
 		defaultNamespace = named[0]
-	} else if _, namespace, err := s.settings.Cluster(); err == nil {
-		defaultNamespace = namespace
+	} else if _, context, err := s.settings.Cluster(); err == nil {
+		defaultNamespace = context.Namespace
 	} else if s.settings.Kubeconfig != "" || s.settings.Context != "" {
 		return rbac.Request{}, err
 	}

@@ -36,6 +36,9 @@ type Streams struct {
 	Out, Err io.Writer
 	// OutScreen and ErrScreen describe the terminals behind Out and Err, if any.
 	OutScreen, ErrScreen terminal.Screen
+	// OpenTerminal, if set, opens the controlling terminal, for a question. In may
+	// be a pipe that holds the rules.
+	OpenTerminal func() (io.ReadWriteCloser, terminal.Screen, error)
 }
 
 // Main runs a command line, and returns the exit status.
@@ -72,8 +75,8 @@ func newRoot(name, version string, streams Streams) *cobra.Command {
 		Version: version,
 		Long: `podsweep removes the pods that nothing else will, and never one that is still needed.
 
-Each flag below, except --kubeconfig and --context, is also an environment
-variable, such as PODSWEEP_DRY_RUN for --dry-run. The flag wins.
+Each flag below, except --kubeconfig, --context and --rule, is also an
+environment variable, such as PODSWEEP_DRY_RUN for --dry-run. The flag wins.
 
 Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		Example: `  # See what is leaking; this needs no rules

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"podsweep/internal/config"
 	"podsweep/internal/duration"
@@ -19,11 +21,15 @@ import (
 const pushTime = 18 * time.Second
 
 func runCommand(streams Streams) *cobra.Command {
-	return &cobra.Command{
+	var confirm confirmFlag
+	command := &cobra.Command{
 		Use:   "run",
 		Short: "Remove the pods that the rules match",
 		Example: `  # Sweep one namespace
   podsweep run -f rules.yaml -n awx
+
+  # See the plan first, and answer yes or no
+  podsweep run --rule 'phase: Failed, olderThan: 1d' -l app=etl --confirm
 
   # Do a dry run on the whole cluster, with log and metrics
   podsweep run --presets jobs -A --dry-run --pushgateway-url http://pushgateway:9091
@@ -31,11 +37,14 @@ func runCommand(streams Streams) *cobra.Command {
   # Clear a backlog, and keep the logs
   podsweep run -f rules.yaml --rate 100 --max-deletes unlimited --archive-dir ./archive`,
 		Args: noArguments,
-		RunE: func(command *cobra.Command, _ []string) error { return run(command, streams) },
+		RunE: func(command *cobra.Command, _ []string) error { return run(command, streams, bool(confirm)) },
 	}
+	command.Flags().VarPF(&confirm, "confirm", "", "show the plan, and ask before removing").NoOptDefVal = "true"
+	config.AddScanFlags(command.Flags())
+	return command
 }
 
-func run(command *cobra.Command, streams Streams) error {
+func run(command *cobra.Command, streams Streams, confirm bool) error {
 	ctx := command.Context()
 	s, err := newSession(command, streams, scheduled)
 	// Even with bad rules, the push needs to know the namespace.
@@ -43,21 +52,37 @@ func run(command *cobra.Command, streams Streams) error {
 	if err == nil {
 		err = connectErr
 	}
-	r := report.Report{Result: &sweep.Result{Err: err}, Mode: "run"}
+	var ask *question
+	if confirm && err == nil {
+		if ask, err = openQuestion(streams); err == nil {
+			defer ask.terminal.Close()
+		}
+	}
+	r := report.Report{Result: &sweep.Result{Err: err}, Mode: "run", Cluster: s.cluster}
 	if s.settings.DryRun {
 		r.Mode = "dry-run"
 	}
-	if err == nil {
-		s.waitJitter(ctx)
+	// A run that ends before or at its question says nothing about the sweeps.
+	pushes := !confirm
+	switch {
+	case err != nil:
+	case confirm && !s.settings.DryRun:
+		r, pushes = s.sweepIfConfirmed(ctx, cluster, scope, ask)
+	default:
+		if !confirm {
+			s.waitJitter(ctx)
+		}
 		start := time.Now()
-		r.Result = s.sweep(ctx, cluster, scope)
-		r.Duration = time.Since(start)
+		r.Result = s.sweep(ctx, cluster, scope, nil)
+		r.Duration, pushes = time.Since(start), true
 	}
 	s.progress.Clear()
 
 	// A signal ends the sweep, but not the report and the push.
 	ctx = context.WithoutCancel(ctx)
-	r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
+	if pushes && !s.wouldReplaceFullSweep(command.Flags()) {
+		r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
+	}
 	defer s.logSummary(ctx, r, err != nil)
 	return s.finish(r, err != nil)
 }
@@ -76,17 +101,17 @@ func (s *session) waitJitter(ctx context.Context) {
 	}
 }
 
-func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope config.Scope) *sweep.Result {
+// sweep plans and removes. With a confirmed plan, it removes no pod beyond that.
+func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope config.Scope, confirmed *sweep.Result) *sweep.Result {
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
 	opts := s.options(scope)
 	s.progress.Start("Scanning")
 	result := sweep.Plan(ctx, cluster, s.rules, opts)
-	for _, pod := range result.Pods {
-		if s.settings.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
-			s.logPod(ctx, pod)
-		}
+	if confirmed != nil {
+		result.LimitTo(confirmed)
 	}
+	s.logPlanned(ctx, result)
 	if s.settings.DryRun {
 		return result
 	}
@@ -100,6 +125,27 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 	s.progress.Start("Removing")
 	sweep.Apply(ctx, result, opts)
 	return result
+}
+
+// logPlanned logs the pods whose outcome is final before any removal.
+func (s *session) logPlanned(ctx context.Context, plan *sweep.Result) {
+	for _, pod := range plan.Pods {
+		if s.settings.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
+			s.logPod(ctx, pod)
+		}
+	}
+}
+
+// wouldReplaceFullSweep reports, with a warning, whether the metrics of a few
+// selected pods would take the place of those of the scheduled runs.
+func (s *session) wouldReplaceFullSweep(flags *pflag.FlagSet) bool {
+	job := flags.Lookup("pushgateway-job")
+	ownJob := job.Changed && strings.TrimSpace(job.Value.String()) != ""
+	if s.settings.PushgatewayURL == nil || !flags.Changed("selector") || ownJob {
+		return false
+	}
+	s.log.Warn("no metrics are pushed, because those of a run with --selector would replace those of a full sweep; to push them, name another job with --pushgateway-job")
+	return true
 }
 
 func (s *session) push(ctx context.Context, r report.Report, scope config.Scope) error {

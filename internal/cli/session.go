@@ -10,18 +10,21 @@ import (
 
 	"podsweep/internal/config"
 	"podsweep/internal/duration"
+	"podsweep/internal/report"
 	"podsweep/rules"
 	"podsweep/sweep"
 )
 
-// A session is one command's settings, rules, input and output. Its fields do
-// not change after newSession.
+// A session is one command's settings, rules, input and output. Only cluster
+// changes after newSession.
 type session struct {
 	*output
 	settings config.Settings
 	rules    *rules.Set
 	version  string
 	stdin    *standardInput
+	// cluster is set by connect.
+	cluster *report.Cluster
 }
 
 // newSession loads the settings and the rules. The session can report even if
@@ -55,22 +58,31 @@ func (s *session) loadRules(ctx context.Context, path string) (*rules.Set, error
 	return set, err
 }
 
+// loadOldRules loads the other side of a comparison, to which --rule does not belong.
+func (s *session) loadOldRules(ctx context.Context, path string) (*rules.Set, error) {
+	old := *s
+	old.settings.InlineRules = nil
+	return old.loadRules(ctx, path)
+}
+
 // connect returns the cluster, and the scope with the context's namespace as
 // its default. With an error, the scope is as complete as it could be made.
 func (s *session) connect(scope config.Scope) (*sweep.Cluster, config.Scope, error) {
-	client, namespace, err := s.settings.Cluster()
+	client, current, err := s.settings.Cluster()
 	if err != nil {
 		return nil, scope, err
 	}
+	s.cluster = report.NewCluster(current.Name, current.Server, client.Impersonate.UserName)
 	client.UserAgent = "podsweep/" + s.version
 	cluster, err := sweep.Connect(client, sweep.Limits{Rate: s.settings.Rate, Concurrency: s.settings.Concurrency, PageSize: s.settings.PageSize})
-	return cluster, scope.WithDefault(namespace), err
+	return cluster, scope.WithDefault(current.Namespace), err
 }
 
 func (s *session) options(scope config.Scope) sweep.Options {
 	return sweep.Options{
 		Namespaces: scope.Namespaces, AllNamespaces: scope.All, NamespaceSelector: scope.Selector, ExcludeNamespaces: scope.Exclude,
-		MaxDeletes: s.settings.MaxDeletes, MaxPerNamespace: s.settings.MaxPerNamespace, MaxPerOwner: s.settings.MaxPerOwner, AbortAbove: s.settings.AbortAbove,
+		LabelSelector: s.settings.Selector,
+		MaxDeletes:    s.settings.MaxDeletes, MaxPerNamespace: s.settings.MaxPerNamespace, MaxPerOwner: s.settings.MaxPerOwner, AbortAbove: s.settings.AbortAbove,
 		Self: config.OwnPod(), ArchiveDir: s.settings.ArchiveDir, Events: s.settings.Events, Log: s.log,
 		OnScan: func(scanned, total int) { s.progress.Update("Scanning", scanned, total) },
 	}

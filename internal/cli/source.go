@@ -27,6 +27,7 @@ type sourceFlags struct {
 func (f *sourceFlags) addFlags(flags *pflag.FlagSet) {
 	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, or from - for standard input")
 	f.dumpFlags.addFlags(flags)
+	config.AddScanFlags(flags)
 }
 
 // open returns the cluster or the dump, and the options to judge it with.
@@ -42,6 +43,9 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 		opts := s.options(scope)
 		opts.At, opts.CheckNamespaces = f.at.Time, true
 		return cluster, opts, nil
+	}
+	if s.settings.As != "" {
+		return nil, sweep.Options{}, errors.New("--as needs a cluster, because a dump has no permissions; leave out --as or --from")
 	}
 	if scope.Selector != "" {
 		return nil, sweep.Options{}, errors.New("PODSWEEP_NAMESPACE_SELECTOR needs a cluster, because a dump of pods has no namespace labels; use --namespace with --from")

@@ -46,6 +46,7 @@ It needs no rules and only list on pods, and it changes nothing.`,
 	// A survey makes no look-up, so it has no --absent-is-gone.
 	command.Flags().Var(&flags.from, "from", "read the pods from a dump, or from - for standard input")
 	flags.at.addFlag(command.Flags())
+	config.AddScanFlags(command.Flags())
 	return command
 }
 
@@ -55,6 +56,7 @@ func (s *session) survey(ctx context.Context, flags sourceFlags) (r report.Surve
 	if err != nil {
 		return r, err
 	}
+	r.Cluster = s.cluster
 	r.Namespaces, r.DefaultNamespace = opts.Namespaces, flags.from == "" && !s.settings.Scope.IsSet()
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()

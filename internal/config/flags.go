@@ -52,6 +52,7 @@ func AddFlags(flags *pflag.FlagSet) {
 	}
 	flags.Var(&flagValue{}, "kubeconfig", "kubeconfig `file` (default $KUBECONFIG, ~/.kube/config, or the pod's ServiceAccount)")
 	flags.Var(&flagValue{}, "context", "`name` of the kubeconfig context")
+	flags.Var(&repeatedFlag{}, "rule", "one more `rule`, such as 'phase: Failed, olderThan: 1d'")
 }
 
 // clusterFlag reads --kubeconfig or --context. If one is empty or replaced, the

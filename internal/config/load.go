@@ -47,6 +47,7 @@ func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
 	note(err, true)
 	settings.Context, err = clusterFlag(flags, "context")
 	note(err, true)
+	note(settings.loadFlagsOnly(flags), false)
 	if removes && !flags.Changed("dry-run") && v.DryRun == "" {
 		note(bareDryRun(), true)
 	}

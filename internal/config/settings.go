@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"podsweep/internal/duration"
+	"podsweep/rules"
 )
 
 // DefaultRules is read whenever it exists and no other path is given.
@@ -19,8 +20,12 @@ const DefaultRules = "/etc/podsweep/rules.yaml"
 type Settings struct {
 	Rules   string
 	Presets []string
+	// InlineRules are the values of --rule.
+	InlineRules []rules.Source
 
 	Scope Scope
+	// Selector chooses pods by their labels.
+	Selector string
 	// UnknownGroup is set if a mistake makes it unclear which cluster, namespaces
 	// or mode are meant, and so which metrics a push would replace.
 	UnknownGroup bool
@@ -46,6 +51,9 @@ type Settings struct {
 	LogChosen bool
 
 	Kubeconfig, Context string
+	// As and AsGroups are the user and the groups to impersonate.
+	As       string
+	AsGroups []string
 
 	// Warnings name what is accepted, but may not be meant.
 	Warnings []string

@@ -18,11 +18,14 @@ type Explanation struct {
 	*sweep.Explanation
 	// All makes the table show every rule and guard, as the JSON always does.
 	All bool
+	// Cluster is nil for a dump.
+	Cluster *Cluster
 }
 
 type explanationJSON struct {
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
+	Cluster   *Cluster `json:"cluster,omitempty"`
+	Namespace string   `json:"namespace"`
+	Name      string   `json:"name"`
 	verdictJSON
 	Now    time.Time   `json:"now"`
 	Due    time.Time   `json:"due,omitzero"`
@@ -62,6 +65,7 @@ type guardJSON struct {
 
 func (e Explanation) safeJSON() explanationJSON {
 	form := explanationJSON{
+		Cluster:   e.Cluster,
 		Namespace: safe(e.Namespace), Name: safe(e.Name), Now: e.Now.UTC().Truncate(time.Second), Due: e.Due.UTC(),
 		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
 	}
@@ -151,6 +155,7 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 		p.line("")
 	}
 
+	p.cluster(e.Cluster)
 	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
 	rows := [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
 	p.columns(slices.Values(rows))

@@ -60,6 +60,7 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 		attrs = append(attrs, slog.Int(string(outcome), s.Outcomes[outcome]))
 	}
 	attrs = append(attrs, slog.Float64("durationSeconds", s.DurationSeconds))
+	attrs = append(attrs, r.Cluster.logAttrs()...)
 	for _, pod := range slices.Backward(r.Pods) {
 		if pod.Outcome == sweep.Deferred {
 			attrs = append(attrs, slog.String("deferredBecause", pod.DeferredBecause()))

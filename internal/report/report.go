@@ -17,10 +17,13 @@ type Report struct {
 	Duration time.Duration
 	// Compared is set if the result holds only the pods whose verdict differs.
 	Compared bool
+	// Cluster is nil for a dump, or if none was found.
+	Cluster *Cluster
 }
 
 type summary struct {
 	Mode              string                `json:"mode"`
+	Cluster           *Cluster              `json:"cluster,omitempty"`
 	Success           bool                  `json:"success"`
 	Errors            []string              `json:"errors"`
 	DurationSeconds   float64               `json:"durationSeconds"`
@@ -41,7 +44,7 @@ type leftOut struct {
 
 func (r Report) summary() summary {
 	s := summary{
-		Mode: r.Mode, Success: r.Succeeded(), Errors: append([]string{}, text.Lines(r.Err)...),
+		Mode: r.Mode, Cluster: r.Cluster, Success: r.Succeeded(), Errors: append([]string{}, text.Lines(r.Err)...),
 		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Matched: len(r.Pods),
 		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: []leftOut{},
 	}

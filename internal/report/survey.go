@@ -15,6 +15,8 @@ import (
 type Survey struct {
 	*survey.Result
 	Duration time.Duration
+	// Cluster is nil for a dump.
+	Cluster *Cluster
 	// Namespaces is empty unless they were named, or DefaultNamespace is set.
 	Namespaces []string
 	// DefaultNamespace is set if the user chose none, and so got the context's.
@@ -31,6 +33,7 @@ type NextCommands struct {
 
 type surveySummary struct {
 	Mode              string    `json:"mode"`
+	Cluster           *Cluster  `json:"cluster,omitempty"`
 	Success           bool      `json:"success"`
 	Errors            []string  `json:"errors"`
 	DurationSeconds   float64   `json:"durationSeconds"`
@@ -97,7 +100,7 @@ func podsIn(groups []*survey.Group) (pods, uncovered int) {
 
 func (r Survey) summary() surveySummary {
 	s := surveySummary{
-		Mode: "survey", Success: r.Err == nil, Errors: append([]string{}, text.Lines(r.Err)...),
+		Mode: "survey", Cluster: r.Cluster, Success: r.Err == nil, Errors: append([]string{}, text.Lines(r.Err)...),
 		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Groups: len(r.Groups),
 		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: []leftOut{},
 	}

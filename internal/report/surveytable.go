@@ -16,6 +16,7 @@ const maxGroupsShown = 20
 // WriteTable writes the groups, what they add up to, and what to type next.
 func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p, s := newPrinter(w, screen), r.summary()
+	p.cluster(r.Cluster)
 	shown := r.Groups
 	if screen.IsTerminal() && len(shown) > maxGroupsShown+1 {
 		shown = shown[:maxGroupsShown]

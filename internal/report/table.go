@@ -141,6 +141,7 @@ func (r Report) writeSummary(p printer) {
 		}
 		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
 	}
+	p.cluster(r.Cluster)
 	p.paragraph(terminal.Bold, r.headline(summary))
 }
 

@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -27,6 +28,15 @@ func Of(file *os.File) Screen {
 	}
 	capable := os.Getenv("TERM") != "dumb"
 	return Screen{Width: width, Redraws: capable, Colour: capable && os.Getenv("NO_COLOR") == ""}
+}
+
+// Open opens the controlling terminal, wherever the standard streams lead.
+func Open() (io.ReadWriteCloser, Screen, error) {
+	file, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return nil, Screen{}, err
+	}
+	return file, Of(file), nil
 }
 
 // IsTerminal reports whether a person is likely to be watching.

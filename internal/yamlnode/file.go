@@ -17,6 +17,9 @@ type File struct {
 	Name     string
 	problems []problem
 	warnings []string
+	// inline is set for one line of text, to which added characters were prefixed.
+	inline bool
+	added  int
 }
 
 type problem struct {
@@ -31,6 +34,9 @@ type Position struct {
 }
 
 func (p Position) String() string {
+	if p.File.inline {
+		return fmt.Sprintf("%s, column %d", p.File.Name, max(1, p.Column-p.File.added))
+	}
 	return fmt.Sprintf("%s:%d:%d", p.File.Name, p.Line, p.Column)
 }
 

@@ -122,6 +122,8 @@ func failSyntax(f *File, source string, err error) {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	fix := "check the indentation, and put values with special characters in quotes"
 	switch {
+	case f.inline:
+		fix = "write one rule as key: value, key: value, and put values with special characters in quotes"
 	case strings.Contains(indent, "\t"):
 		fix = "indent with spaces, not tabs"
 	case strings.Contains(line, "\u00a0"):
