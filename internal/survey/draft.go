@@ -123,7 +123,7 @@ func (r *Result) draftRules() string {
 		if g.Uncovered == 0 || len(own) == 0 {
 			continue
 		}
-		x := selectPods(g.producer, own, producers)
+		x := selectPods(g, own, producers)
 		rule := stateConditions(g.State, g.endedContainers, x.conditions())
 		for _, exemption := range x.unless {
 			rule.Unless = append(rule.Unless, exemption.conditions())

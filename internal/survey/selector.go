@@ -102,12 +102,18 @@ type selection struct {
 const maxExemptions = 40
 
 // selectPods finds conditions that all of own meet, and no shape of the others.
-func selectPods(p *producer, own []*shape, others []*producer) selection {
+func selectPods(g *Group, own []*shape, others []*producer) selection {
+	p := g.producer
 	x := selection{selector: firstSelector(p, own)}
 	var clashes [][]*shape
 	for _, other := range others {
+		shapes := other.shapes
+		// A preset such as stuck-pending goes by the state, so its pods may be this producer's.
+		if other.basis == ByPreset {
+			shapes = slices.DeleteFunc(slices.Clone(shapes), func(s *shape) bool { return s.state != g.State && s.state != Finished })
+		}
 		if other != p {
-			clashes = append(clashes, other.shapes)
+			clashes = append(clashes, shapes)
 		}
 	}
 	clashes = matching(x.selector, clashes)

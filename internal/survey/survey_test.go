@@ -136,6 +136,13 @@ rules:
 	}
 }
 
+func TestAProducersOwnStuckPodsDoNotNarrowItsRule(t *testing.T) {
+	draft := surveyOf(t, nil, Failed("a", day).Label("app=a"), Pending("b", "ImagePullBackOff", day).Label("app=a")).Draft()
+	if load(t, string(draft)).Covering(Failed("c", day).In("other").Label("app=a").Pod, Now) == nil {
+		t.Errorf("a pod in another namespace is not covered by:\n%s", draft)
+	}
+}
+
 func TestTheDraftOfAHealthyClusterLoadsAndRemovesNothing(t *testing.T) {
 	if load(t, string(surveyOf(t, nil, Running("web", day)).Draft())).Needs().Delete {
 		t.Error("it removes pods")
