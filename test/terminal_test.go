@@ -99,7 +99,7 @@ func TestARunAtATerminalLogsOnRequestOrWithoutATable(t *testing.T) {
 	}
 }
 
-func TestPlanWarnsOfANamespaceThatDoesNotExist(t *testing.T) {
+func TestPlanAndSurveyWarnOfANamespaceThatDoesNotExist(t *testing.T) {
 	const warning = "the namespace does not exist"
 	for _, verb := range []string{"get", "list"} {
 		t.Run(verb, func(t *testing.T) {
@@ -108,6 +108,7 @@ func TestPlanWarnsOfANamespaceThatDoesNotExist(t *testing.T) {
 			w.podsweep(0, "plan", "-n", "awxx").neverSays("WARN")
 			w.allowIn("", verb+" namespaces")
 			w.podsweep(0, "plan", "-n", "awxx,"+w.namespace).says(warning, `"namespace":"awxx"`).neverSays(`"namespace":"` + w.namespace)
+			w.podsweep(0, "survey", "-n", "awxx").says(warning)
 
 			w.seed(leaks(1)...)
 			w.proxy.Forget()

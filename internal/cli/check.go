@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"podsweep/internal/config"
 	"podsweep/internal/dump"
 	"podsweep/internal/report"
 	"podsweep/internal/text"
@@ -71,11 +69,8 @@ func (s *session) checkFixtures(ctx context.Context, paths []string, flags dumpF
 	var all []report.Fixture
 	var errs []error
 	for _, path := range paths {
-		files := []string{path}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			files, err = config.FilesIn(path, s.log)
-			errs = append(errs, err)
-		}
+		files, err := s.filesAt(path)
+		errs = append(errs, err)
 		for _, file := range files {
 			fixtures, err := s.checkFile(ctx, file, flags)
 			all, errs = append(all, fixtures...), append(errs, err)

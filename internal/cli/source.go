@@ -25,7 +25,7 @@ type sourceFlags struct {
 }
 
 func (f *sourceFlags) addFlags(flags *pflag.FlagSet) {
-	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, or from - for standard input")
+	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, from a directory of such files, or from - for standard input")
 	f.dumpFlags.addFlags(flags)
 	config.AddScanFlags(flags)
 }
@@ -97,19 +97,19 @@ func isBadDump(err error) bool { return errors.As(err, new(dumpError)) }
 
 func (s *session) readDump(path string, onObject func(dump.Object), onUnknownField func(pod, field string)) iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
-		name, input, err := s.openInput(path)
+		files, err := s.filesAt(path)
 		if err != nil {
 			yield(nil, dumpError{err})
 			return
 		}
-		defer input.Close()
-		reader := dump.NewReader(name, input)
+		reader := dump.NewReader(files, s.openInput)
+		reader.OnWarning = func(warning string) { s.log.Warn(warning, "file", reader.File()) }
 		reader.OnUnknownField = onUnknownField
 		warned := map[string]bool{}
 		reader.OnObject = func(o dump.Object) {
 			if o.Problem != "" && !warned[o.Problem] {
 				warned[o.Problem] = true
-				s.log.Warn("an object is not a pod, and cannot serve as an owner or a node", "file", name, "kind", o.Kind, "first", o.Name, "problem", o.Problem)
+				s.log.Warn("an object is not a pod, and cannot serve as an owner or a node", "file", reader.File(), "kind", o.Kind, "first", o.Name, "problem", o.Problem)
 			}
 			onObject(o)
 		}
@@ -122,6 +122,14 @@ func (s *session) readDump(path string, onObject func(dump.Object), onUnknownFie
 			}
 		}
 	}
+}
+
+// filesAt returns the files of a directory, or else the path itself.
+func (s *session) filesAt(path string) ([]string, error) {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
+		return config.FilesIn(path, s.log)
+	}
+	return []string{path}, nil
 }
 
 func (s *session) openInput(path string) (name string, input io.ReadCloser, err error) {

@@ -13,6 +13,7 @@ import (
 	"hash/maphash"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,6 +27,10 @@ const readBytes = 64 << 10
 
 const hint = `use the output of "kubectl get pods -o json" or "-o yaml"`
 
+// YAML in flow style starts like JSON, but has a bare key, a comment or a
+// document marker.
+var flowStyle = regexp.MustCompile(`^[\[\s]*(#|\{\s*[A-Za-z'#])|[\r\n]---\s`)
+
 var errStop = errors.New("the caller stopped reading")
 
 // An Error is a mistake in the input.
@@ -38,6 +43,9 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.name, e.line, e.err) }
 func (e *Error) Unwrap() error { return e.err }
 
+// An Opener opens one file of a dump, and returns the name for it in messages.
+type Opener func(path string) (name string, input io.ReadCloser, err error)
+
 // A Reader reads one dump, once.
 type Reader struct {
 	// OnObject, if set, is called for each object, and for a pod before it is yielded.
@@ -45,10 +53,16 @@ type Reader struct {
 	// OnUnknownField, if set, is called for the first unknown field in each pod. It
 	// costs a second decoding.
 	OnUnknownField func(pod, field string)
+	// OnWarning, if set, is told once for each file of each sign that it is not whole.
+	OnWarning func(warning string)
 
-	name  string
-	input io.Reader
-	yield func(*corev1.Pod, error) bool
+	paths []string
+	open  Opener
+	// name is that of the current file, and warned has its warnings.
+	name   string
+	warned map[string]bool
+	list   list
+	yield  func(*corev1.Pod, error) bool
 	// line is where the current object starts.
 	line  int
 	lists int
@@ -62,18 +76,50 @@ type Reader struct {
 	text gapReader
 }
 
-// NewReader returns a Reader that uses name for the input in its errors.
-func NewReader(name string, input io.Reader) *Reader {
-	return &Reader{name: name, input: input, line: 1, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, seenOthers: map[uint64]struct{}{}}
+// NewReader returns a Reader of the files, which together are one dump.
+func NewReader(paths []string, open Opener) *Reader {
+	return &Reader{paths: paths, open: open, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, seenOthers: map[uint64]struct{}{}}
 }
 
-// Pods yields each pod, and last an *Error if the input is not a complete dump.
+// File returns the name of the file that is being read.
+func (r *Reader) File() string { return r.name }
+
+// Pods yields each pod. Last it yields the Opener's error, or an *Error if the
+// input is not a complete dump.
 func (r *Reader) Pods() iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
 		r.yield = yield
-		if err := r.read(); err != nil && !errors.Is(err, errStop) {
-			yield(nil, &Error{r.name, r.line, err})
+		for _, path := range r.paths {
+			if err := r.readFile(path); err != nil {
+				if !errors.Is(err, errStop) {
+					yield(nil, err)
+				}
+				return
+			}
 		}
+		if len(r.seen) == 0 && r.others > 0 {
+			yield(nil, &Error{r.name, r.line, errors.New("the input has objects but no pod; " + hint)})
+		}
+	}
+}
+
+func (r *Reader) readFile(path string) error {
+	name, input, err := r.open(path)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	r.name, r.line, r.list, r.warned = name, 1, list{}, map[string]bool{}
+	if err := r.read(bufio.NewReaderSize(input, readBytes)); err != nil {
+		return &Error{r.name, r.line, err}
+	}
+	return nil
+}
+
+func (r *Reader) warn(warning string) {
+	if r.OnWarning != nil && !r.warned[warning] {
+		r.warned[warning] = true
+		r.OnWarning(warning)
 	}
 }
 
@@ -89,38 +135,37 @@ func (r fullReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *Reader) read() error {
-	decoded, err := text.UTF8(r.input)
+func (r *Reader) read(file *bufio.Reader) error {
+	if err := refuseCompressed(file); err != nil {
+		return err
+	}
+	before := len(r.seen) + r.others + r.lists
+	decoded, err := text.UTF8(file)
 	if err != nil {
 		return err
 	}
-	r.text.Reader = fullReader{decoded}
+	r.text = gapReader{Reader: fullReader{decoded}}
 	input := bufio.NewReaderSize(&r.text, readBytes)
 	head, err := input.Peek(input.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if head = bytes.TrimSpace(head); bytes.HasPrefix(head, []byte("{")) || bytes.HasPrefix(head, []byte("[")) {
+	if head = bytes.TrimSpace(head); bytes.IndexAny(head, "{[") == 0 && !flowStyle.Match(head) {
 		stream := newJSONStream(r, input)
 		stream.tracksLines = true
 		err = stream.readValues()
 	} else {
 		err = r.readYAML(input)
 	}
-	switch {
-	case err != nil || len(r.seen) > 0:
-		return err
-	case r.others > 0:
-		return errors.New("the input has objects but no pod; " + hint)
-	case r.lists == 0:
+	if err == nil && len(r.seen)+r.others+r.lists == before {
 		// This is what a redirect leaves when kubectl fails.
 		return errors.New("the input is empty; " + hint)
 	}
-	return nil
+	return err
 }
 
-// object decodes one object, and yields it if it is a pod.
-func (r *Reader) object(data []byte) error {
+// object decodes one object, and yields it if it is a pod. in is its list, or nil.
+func (r *Reader) object(data []byte, in *list) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
 		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data[:min(len(data), 50)]), 40), hint)
 	}
@@ -140,6 +185,15 @@ func (r *Reader) object(data []byte) error {
 	}
 	if !isPod(pod.Kind) {
 		return r.other(otherObject(data))
+	}
+	if pod.Kind == "" && in != nil {
+		if !isPod(in.itemKind()) {
+			return r.other(in.typed(data))
+		}
+		if pod.Name != "" && in.hold(data, r.line, len(pod.Spec.Containers) > 0) {
+			r.text.gap = 0
+			return nil
+		}
 	}
 	var mismatch *json.UnmarshalTypeError
 	switch {

@@ -28,9 +28,13 @@ const (
 	both  = "ci/a:Failed default/b:"
 )
 
+func readerOf(name string, input io.Reader) *Reader {
+	return NewReader([]string{name}, func(string) (string, io.ReadCloser, error) { return name, io.NopCloser(input), nil })
+}
+
 func read(input io.Reader) (string, error) {
 	var pods []string
-	for pod, err := range NewReader("dump", input).Pods() {
+	for pod, err := range readerOf("dump", input).Pods() {
 		if err != nil {
 			return "", err
 		}
@@ -58,6 +62,10 @@ var forms = map[string]string{
 	"document end":     yamlA + "...\n" + yamlB,
 	"pod after ---":    yamlA + "--- {kind: Pod, metadata: {name: b}}\n",
 	"joined files":     yamlA + "\ufeff---\n" + yamlB,
+	"flow style":       "{kind: Pod, metadata: {name: a, namespace: ci}, status: {phase: Failed}}\n---\n" + yamlB,
+	"flow list":        "{\n  items: [{metadata: {name: a, namespace: ci}, status: {phase: Failed}},\n    {metadata: {name: b}}]\n}\n",
+	"flow array":       "[ {'metadata': {name: a, namespace: ci}, status: {phase: Failed}}, {metadata: {name: b}}]",
+	"JSON documents":   `{"metadata": {"name": "a", "namespace": "ci"}, "status": {"phase": "Failed"}}` + "\n---\n" + `{"metadata": {"name": "b"}}`,
 	"list and pod":     yamlList("  ", yamlA) + "---\n" + yamlB,
 }
 
@@ -91,13 +99,13 @@ func TestListsAreStreamed(t *testing.T) {
 	padding := strings.Repeat("x", 10_000)
 	var items []string
 	for i := range count {
-		items = append(items, fmt.Sprintf(`{"metadata": {"name": "pod-%d", "annotations": {"a": %q}}}`, i, padding))
+		items = append(items, fmt.Sprintf(`{"metadata": {"name": "pod-%d", "annotations": {"a": %q}}, "spec": {"containers": [{}]}}`, i, padding))
 	}
 	for name, content := range map[string]string{
 		"JSON": `{"items": [` + strings.Join(items, ",") + "]}", "YAML": yamlList("", items...), "indented YAML": yamlList("  ", items...),
 	} {
 		input, seen := strings.NewReader(content), 0
-		for _, err := range NewReader("dump", input).Pods() {
+		for _, err := range readerOf("dump", input).Pods() {
 			if seen++; err != nil || seen == 1 && input.Len() < len(content)*9/10 {
 				t.Fatalf("%s: %v, with %d bytes unread at pod %d", name, err, input.Len(), seen)
 			}
@@ -120,6 +128,17 @@ var mistakes = map[string]string{
 	jsonList + "Error from server":         "dump:10: invalid JSON",
 	`{"items": 1}`:                         "items is not a list",
 	`{"items": [null]}`:                    "null is not a Kubernetes object",
+
+	"{metadata: {name: a}} # one\n{metadata: {name: b}}": "dump:2: invalid YAML: more follows",
+
+	"\x1f\x8b\x08\x00":     `compressed with gzip; unpack it first, or pipe it in with "gzip -dc FILE"`,
+	"\x28\xb5\x2f\xfd\x04": "compressed with zstd",
+	"\xfd7zXZ\x00":         "compressed with xz",
+	"BZh91AY":              "compressed with bzip2",
+	"PK\x03\x04\x14":       "compressed with zip",
+
+	`{"kind": "NodeList", "items": [{"metadata": {"name": "a"}}]}`:                              "objects but no pod",
+	`{"items": [{"metadata": {"name": "a"}, "spec": {"containers": [{}]}}], "kind": "JobList"}`: "move it before items",
 
 	"{" + strings.Repeat(`"a": 1,`, 200):                  "over 100 keys",
 	"metadata: {name: a, labels: {b: True}}":              "metadata.labels cannot be a bool",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"podsweep/internal/text"
@@ -92,7 +93,7 @@ func (s *jsonStream) readValues() error {
 		case token == json.Delim('{'):
 			err = s.readObject()
 		case token == json.Delim('['):
-			err = s.readItems()
+			err = s.readItems(nil)
 		default:
 			s.locate(nil)
 			err = fmt.Errorf("%s is not a Kubernetes object; %s", text.Quote(fmt.Sprint(token)), hint)
@@ -119,6 +120,7 @@ func (s *jsonStream) readObject() error {
 		}
 		key, _ := token.(string)
 		if strings.EqualFold(key, "items") {
+			s.reader.list.note(object)
 			isList, err = true, s.readList()
 		} else {
 			object, err = s.appendField(object, key)
@@ -131,10 +133,16 @@ func (s *jsonStream) readObject() error {
 		return s.invalid(err)
 	}
 	if isList {
-		return nil
+		s.reader.list.note(object)
+		return s.reader.endList()
 	}
 	s.reader.line = start
-	return s.reader.object(append(bytes.TrimSuffix(object, []byte(",")), '}'))
+	return s.reader.object(closed(object), nil)
+}
+
+// closed returns the fields that appendField has gathered as a JSON object.
+func closed(fields []byte) []byte {
+	return slices.Concat(bytes.TrimSuffix(fields, []byte(",")), []byte("}"))
 }
 
 func (s *jsonStream) appendField(object []byte, key string) ([]byte, error) {
@@ -158,10 +166,11 @@ func (s *jsonStream) readList() error {
 		s.locate(nil)
 		return errors.New("items is not a list; " + hint)
 	}
-	return s.readItems()
+	return s.readItems(&s.reader.list)
 }
 
-func (s *jsonStream) readItems() error {
+// readItems reads the items of a list, or with nil those of a bare array.
+func (s *jsonStream) readItems(in *list) error {
 	s.reader.lists++
 	var item json.RawMessage
 	for s.decoder.More() {
@@ -170,7 +179,7 @@ func (s *jsonStream) readItems() error {
 		}
 		s.bytesLeft = maxObjectBytes
 		s.locate(item)
-		if err := s.reader.object(item); err != nil {
+		if err := s.reader.object(item, in); err != nil {
 			return err
 		}
 	}

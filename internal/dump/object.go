@@ -24,7 +24,7 @@ type Object struct {
 // IsPod reports whether the object is a pod.
 func (o Object) IsPod() bool { return isPod(o.Kind) }
 
-// The items of the API's own list of pods have no kind.
+// A fixture may leave the kind out, and so do the items of the API's own list of pods.
 func isPod(kind string) bool { return kind == "" || strings.EqualFold(strings.TrimSpace(kind), "Pod") }
 
 func (o Object) isNode() bool {

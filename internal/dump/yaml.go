@@ -55,7 +55,12 @@ func (r *Reader) readYAML(input io.Reader) error {
 	} else if err != nil {
 		return err
 	}
-	return s.flush(0)
+	return s.endDocument(0)
+}
+
+func (s *yamlSplitter) endDocument(next int) error {
+	s.reader.list.continues, s.reader.list.endsInItems = false, s.dash != nil
+	return s.flush(next)
 }
 
 // scanAnyLine also ends a line at a lone carriage return, as YAML does.
@@ -76,7 +81,7 @@ func (s *yamlSplitter) add(line []byte, number int) error {
 	case indent == 0 && content[0] == '%':
 		line = nil
 	case indent == 0 && documentMarker.Match(line):
-		if err := s.flush(number); err != nil {
+		if err := s.endDocument(number); err != nil {
 			return err
 		}
 		s.dash, line = nil, line[3:]
@@ -86,6 +91,7 @@ func (s *yamlSplitter) add(line []byte, number int) error {
 		s.dash = bytes.Clone(line[:indent+2])
 	case len(s.dash) > 0 && bytes.HasPrefix(line, s.dash):
 		if s.batch.Len() > batchBytes {
+			s.reader.list.continues = true
 			if err := s.flush(number - 1); err != nil {
 				return err
 			}
@@ -101,6 +107,10 @@ func (s *yamlSplitter) add(line []byte, number int) error {
 	if s.counter.addLine(line); s.counter.values > maxValues {
 		s.reader.line = s.start
 		return errTooManyValues
+	}
+	if s.counter.hasTrailing() {
+		s.reader.line = number
+		return errors.New("invalid YAML: more follows the end of an object; put a line with --- between documents")
 	}
 	s.batch.Write(line)
 	return s.batch.WriteByte('\n')

@@ -23,7 +23,15 @@ type yamlCounter struct {
 	textIndent int
 	// inText is true while lines with that indentation continue a text.
 	inText bool
+	// isFlow is set if the document starts with a bracket or a brace, and
+	// flowValues is the count at which that one was closed.
+	isFlow     bool
+	flowValues int
 }
+
+// hasTrailing reports whether something follows a document in flow style. The
+// parser would drop it without a word.
+func (c *yamlCounter) hasTrailing() bool { return c.flowValues > 0 && c.values > c.flowValues }
 
 func (c *yamlCounter) addLine(line []byte) {
 	i := len(line) - len(bytes.TrimLeft(line, " "))
@@ -41,12 +49,16 @@ func (c *yamlCounter) addLine(line []byte) {
 		case char == '"' || char == '\'':
 			c.values, c.quote = c.values+1, char
 		case char == '[' || char == '{':
+			c.isFlow = c.isFlow || c.values == 0
 			c.values, c.flowDepth = c.values+1, c.flowDepth+1
 			if char == '{' && !bytes.HasPrefix(line[i:], []byte("{}")) {
 				c.values += mapCost
 			}
 		case char == ']' || char == '}':
 			c.flowDepth = max(c.flowDepth-1, 0)
+			if c.isFlow && c.flowDepth == 0 && c.flowValues == 0 {
+				c.flowValues = c.values
+			}
 		case char == ':' && (c.flowDepth > 0 || isBlankAt(line, i+1)):
 			c.textIndent = keyStart + 1
 			if i+1 == len(line) {
