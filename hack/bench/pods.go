@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"strings"
 	"time"
 
@@ -32,6 +33,20 @@ func withOwnOwners(all iter.Seq[testpod.Pod]) iter.Seq[testpod.Pod] {
 		for pod := range all {
 			pod.OwnerReferences = nil
 			if !yield(pod.OwnedBy("batch/v1", "Job", strings.TrimSuffix(pod.Name, "-x7k2p"))) {
+				return
+			}
+		}
+	}
+}
+
+// withOwnLabels gives each pod label values that no other pod has. It takes the
+// owner and AWX's labels away, so that a survey must group by what is left.
+func withOwnLabels(all iter.Seq[testpod.Pod]) iter.Seq[testpod.Pod] {
+	return func(yield func(testpod.Pod) bool) {
+		for pod := range all {
+			pod.OwnerReferences = nil
+			maps.DeleteFunc(pod.Labels, func(key, _ string) bool { return strings.HasPrefix(key, "ansible-awx") })
+			if !yield(pod.Label("run="+pod.Name, "uid="+string(pod.UID), "revision="+string(pod.UID)[:8])) {
 				return
 			}
 		}

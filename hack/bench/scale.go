@@ -28,7 +28,8 @@ type scaleRow struct {
 	id, name, rules string
 	// withoutWhen are rules that have the same matches, to compare the CPU time with.
 	withoutWhen string
-	ownOwners   bool
+	// ownOwners gives each pod an owner of its own, and ownLabels labels of its own.
+	ownOwners, ownLabels bool
 }
 
 func scaleRows() []scaleRow {
@@ -41,22 +42,26 @@ func scaleRows() []scaleRow {
 		{id: "newest", name: "all match, `newest`", rules: "rules: [{name: r, olderThan: 1h}, {name: k, action: keep, newest: 3, groupBy: dag_id}]"},
 		{id: "owners", name: "all match, 1,000 owners", rules: ownerGone},
 		{id: "when", name: "none matches, `when`", rules: `rules: [{name: r, olderThan: 1h, when: 'pod.spec.containers.size() > 1'}]`, withoutWhen: noneMatches},
-		// This row is last, because it replaces the pods.
+		// These rows are last, because they replace the pods.
 		{id: "own-owners", name: "all match, an owner for each pod", rules: ownerGone, ownOwners: true},
+		{id: surveyRow, name: "`survey`, unique labels on each pod", rules: finishedRules, ownLabels: true},
 	}
 }
 
 func (r scaleRow) rowID() string { return r.id }
 
-func (b *bench) seedScale(ownOwners bool) error {
+func (b *bench) seedScale(row scaleRow) error {
 	counts := map[string]int{"whole": *most}
 	if *growth {
 		counts["tenth"] = *most / 10
 	}
 	for namespace, count := range counts {
 		all := pods(namespace, count, testpod.Succeeded, every)
-		if ownOwners {
+		if row.ownOwners {
 			all = withOwnOwners(all)
+		}
+		if row.ownLabels {
+			all = withOwnLabels(all)
 		}
 		if err := errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, all)); err != nil {
 			return err
@@ -81,14 +86,23 @@ func (b *bench) scale() (err error) {
 	title, compared, notes := fmt.Sprintf("%d finished pods", *most), "", ""
 	fmt.Printf("\n| %s | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", title, columns)
 	for i, row := range chosen(scaleRows()) {
-		if i > 0 && row.ownOwners {
+		ownPods := row.ownOwners || row.ownLabels
+		if i > 0 && ownPods {
 			err = b.replaceCluster()
 		}
-		if err == nil && (i == 0 || row.ownOwners) {
-			err = b.seedScale(row.ownOwners)
+		if err == nil && (i == 0 || ownPods) {
+			err = b.seedScale(row)
 		}
 		if err != nil {
 			return err
+		}
+		if row.id == surveyRow {
+			note, err := b.survey(row)
+			if err != nil {
+				return err
+			}
+			notes += note
+			continue
 		}
 		var samples, baselines, withoutWhen []sample
 		var growths []float64
