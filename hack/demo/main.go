@@ -1,8 +1,9 @@
-// Command demo sweeps a throwaway cluster from start to end. Run it from the
+// Command demo surveys and sweeps a throwaway cluster. Run it from the
 // top of the repository, as "make demo" does.
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,15 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/creack/pty"
+
+	"podsweep/internal/terminal"
 	"podsweep/internal/testkit/testcluster"
 	"podsweep/internal/testkit/testpod"
 	"podsweep/internal/testkit/testtool"
@@ -35,22 +40,19 @@ func main() {
 func pods() []testpod.Pod {
 	const hour, day = time.Hour, testpod.Day
 	all := []testpod.Pod{
-		// The leaks.
-		testpod.Failed("automation-job-101-deleted-record", 3*day).AWX(),
-		testpod.Succeeded("automation-job-102-inventory-sync", 5*hour).AWX(),
-		testpod.Succeeded("automation-job-103-with-owner", 6*hour).AWX().OwnedBy("awx.ansible.com/v1beta1", "AWX", "awx"),
-		testpod.Succeeded("airflow-job-operator", 2*day).Label("kubernetes_pod_operator=True"),
-		testpod.Succeeded("argo-step-read", 4*hour).Argo("true"),
-		testpod.Pending("cannot-mount", "ContainerCreating", 8*hour),
-		// The pods that must stay.
+		// Leaks that a preset knows.
+		testpod.Failed("automation-job-101-x7k2p", 3*day).AWX(),
+		testpod.Succeeded("automation-job-102-9fz4w", 5*hour).AWX(),
+		testpod.Succeeded("etl-load-2710483265", 2*day).Argo("true"),
+		// Pods that must stay.
 		testpod.Running("automation-job-104-running", 40*hour).AWX(),
 		testpod.Succeeded("automation-job-105-just-ended", time.Minute).AWX(),
 		testpod.Failed("automation-job-106-marked-keep", 9*day).AWX().Label("podsweep/keep=true"),
-		testpod.Failed("automation-job-107-terminating", 2*day).AWX().Container("main", testpod.Exited(137, 2*day)).
-			Finalizer("example.com/slow").Terminating(25 * hour),
-		testpod.Succeeded("airflow-task-unread", 3*hour).Label("kubernetes_pod_operator=True"),
-		testpod.Succeeded("argo-step-unread", 9*day).Argo("false"),
-		testpod.Unscheduled("waits-for-a-node", 8*hour),
+	}
+	// The leak of an operator that podsweep has never heard of.
+	for i := range 6 {
+		name := fmt.Sprint("export-", 2041+i)
+		all = append(all, testpod.Succeeded(name, time.Duration(6-i)*day).OwnedBy("acme.example/v1", "Export", name))
 	}
 	for _, pod := range all {
 		pod.In(namespace)
@@ -58,64 +60,68 @@ func pods() []testpod.Pod {
 	return all
 }
 
-const rules = `version: 1
-presets: [awx, airflow, argo, stuck-pending]
-rules:
-  - name: anything-finished
-    olderThan: 1w
-`
-
 func demo(ctx context.Context) (err error) {
-	heading("Starting etcd, kube-apiserver and a Pushgateway on loopback")
+	fmt.Println("Starting a temporary cluster with some leaked pods.")
 	cluster, err := testcluster.Start()
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
-	gateway, err := testcluster.StartWebServer(ctx, "pushgateway")
-	if err != nil {
-		return err
-	}
-	defer gateway.Stop()
 	podsweep, err := testtool.Build("podsweep", cluster.Dir)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(cluster.CreateNamespace(ctx, namespace, nil), cluster.Seed(ctx, slices.Values(pods())),
-		os.WriteFile(cluster.Dir+"/rules.yaml", []byte(rules), 0o600))
-	if err != nil {
+	if err := errors.Join(cluster.CreateNamespace(ctx, namespace, nil), cluster.Seed(ctx, slices.Values(pods()))); err != nil {
 		return err
 	}
 
-	for _, step := range []struct{ title, line string }{
-		{"Leaked pods, and pods that must stay", "kubectl get pods -n demo"},
-		{"The rules", "cat rules.yaml"},
-		{"The plan", "podsweep plan -f rules.yaml -n demo"},
-		{"The sweep", "podsweep run -f rules.yaml -n demo -o table --log-level warn --pushgateway-url " + gateway.URL},
-		{"What is left", "kubectl get pods -n demo"},
+	for _, step := range []struct {
+		title, line string
+		run         func(*exec.Cmd) error
+	}{
+		{"1. See what is leaking", "podsweep survey -n demo", show},
+		{"2. Draft the rules", "podsweep survey -n demo -o rules | tee draft.yaml", show},
+		{"3. See what they would do, and why", "podsweep plan -n demo -f draft.yaml", show},
+		{"4. Remove the pods, after a question", "podsweep run -n demo -f draft.yaml --confirm", confirm},
 	} {
-		heading(step.title)
-		fmt.Println("$", step.line)
-		words := strings.Fields(step.line)
-		program := strings.NewReplacer("kubectl", cluster.Kubectl, "podsweep", podsweep).Replace(words[0])
-		command := exec.CommandContext(ctx, program, words[1:]...)
-		command.Dir, command.Stdout, command.Stderr = cluster.Dir, os.Stdout, os.Stderr
-		command.Env = testtool.CleanEnvironment(cluster.Dir, "KUBECONFIG="+cluster.Kubeconfig, "NO_COLOR="+os.Getenv("NO_COLOR"), "TERM="+os.Getenv("TERM"))
-		if err := command.Run(); err != nil {
+		fmt.Printf("\n== %s\n$ %s\n", step.title, step.line)
+		command := exec.CommandContext(ctx, "sh", "-c", step.line)
+		command.Dir = cluster.Dir
+		command.Env = testtool.CleanEnvironment(cluster.Dir, "PATH="+filepath.Dir(podsweep)+":"+os.Getenv("PATH"), "KUBECONFIG="+cluster.Kubeconfig,
+			"PODSWEEP_LOG_LEVEL=warn", "NO_COLOR="+os.Getenv("NO_COLOR"), "TERM="+os.Getenv("TERM"))
+		if err := step.run(command); err != nil {
 			return fmt.Errorf("%s: %w", step.line, err)
 		}
 	}
-	fmt.Println("(cannot-mount has been deleted; with no kubelet here to confirm that, it shows as Terminating.)")
-
-	heading("The pushed metrics, without the zeros")
-	metrics, err := gateway.Get(ctx, "/metrics")
-	for line := range strings.Lines(metrics) {
-		if strings.HasPrefix(line, "podsweep_") && !strings.HasSuffix(line, " 0\n") {
-			fmt.Print(line)
-		}
-	}
-	heading("Stopping the servers")
-	return err
+	fmt.Println("\nTo try it on your own cluster: go install . && podsweep survey -A")
+	return nil
 }
 
-func heading(title string) { fmt.Printf("\n== %s\n", title) }
+func show(command *exec.Cmd) error {
+	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	return command.Run()
+}
+
+// confirm lets a person answer. If there is none, it gives the command a
+// terminal of its own, and types yes.
+func confirm(command *exec.Cmd) error {
+	if terminal.Of(os.Stdin).IsTerminal() && terminal.Of(os.Stdout).IsTerminal() {
+		return show(command)
+	}
+	command.Env = append(command.Env, "TERM=dumb")
+	device, err := pty.StartWithSize(command, &pty.Winsize{Rows: 24, Cols: 100})
+	if err != nil {
+		return err
+	}
+	defer device.Close()
+	// Reading fails when the command ends, and Wait says how it did.
+	for output := bufio.NewReader(device); err == nil; {
+		var part string
+		part, err = output.ReadString(' ')
+		fmt.Print(strings.ReplaceAll(part, "\r", ""))
+		if part == "[y/N] " {
+			_, err = device.WriteString("yes\n")
+		}
+	}
+	return command.Wait()
+}
