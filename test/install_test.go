@@ -61,7 +61,7 @@ func TestNothingOfTheHarnessIsLinkedIn(t *testing.T) {
 func TestTheDemoLeavesTheUsersKubeconfigAlone(t *testing.T) {
 	w := buildingWorld(t)
 	output := w.build(repository, "env", "KUBECONFIG="+w.path("kubeconfig"), "USE_EXISTING_CLUSTER=true", "make", "demo")
-	for _, want := range []string{"10 dead, in 3 groups", "name: export-finished", "3 would-delete", "Remove 3 pods? [y/N] yes", "3 deleted"} {
+	for _, want := range []string{"8 dead, in 3 groups", "name: export-finished", "3 would-delete", "Remove 3 pods? [y/N] yes", "3 deleted"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}

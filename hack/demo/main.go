@@ -47,10 +47,10 @@ func pods() []testpod.Pod {
 		// Pods that must stay.
 		testpod.Running("automation-job-104-running", 40*hour).AWX(),
 		testpod.Succeeded("automation-job-105-just-ended", time.Minute).AWX(),
-		testpod.Failed("automation-job-106-marked-keep", 9*day).AWX().Label("podsweep/keep=true"),
+		testpod.Failed("automation-job-106-marked-keep", 2*day).AWX().Label("podsweep/keep=true"),
 	}
 	// The leak of an operator that podsweep has never heard of.
-	for i := range 6 {
+	for i := range 4 {
 		name := fmt.Sprint("export-", 2041+i)
 		all = append(all, testpod.Succeeded(name, time.Duration(6-i)*day).OwnedBy("acme.example/v1", "Export", name))
 	}

@@ -121,15 +121,15 @@ func TestTheNextCommandIsSafeToPaste(t *testing.T) {
 	isolate(t)
 	const path = "it's $HOME; `a` *.yaml"
 	for _, name := range []string{path, "draft.yaml"} {
-		if err := os.WriteFile(name, []byte(failedPod), 0o600); err != nil {
+		if err := os.WriteFile(name, []byte(strings.Replace(failedPod, "Failed", "Pending", 1)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	var out strings.Builder
-	Main(t.Context(), []string{"kubectl-podsweep", "survey", "--from", path, "--context", "~a b", "-n", "ci", "-n", "cd"}, Streams{Out: &out, Err: &out}, "")
+	Main(t.Context(), []string{"kubectl-podsweep", "survey", "--from", path, "--context", "~a b", "-n", "ci", "-n", "cd", "-l", "!a", "--rule", "olderThan: 1d", "--rule", "labels: b, olderThan: 2d"}, Streams{Out: &out, Err: &out}, "")
 	_, arguments, _ := strings.Cut(out.String(), "kubectl podsweep plan")
 	words, err := exec.CommandContext(t.Context(), "sh", "-c", "printf '%s|' "+arguments).Output()
-	if want := "--context|~a b|--from|" + path + "|-n|ci,cd|-f|draft-2.yaml|"; err != nil || string(words) != want {
+	if want := "--context|~a b|--from|" + path + "|-n|ci,cd|-l|!a|--rule|olderThan: 1d|--rule|labels: b, olderThan: 2d|-f|draft-2.yaml|"; err != nil || string(words) != want {
 		t.Errorf("a shell reads %q (%v), want %q, in:\n%s", words, err, want, &out)
 	}
 }
