@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,7 +20,7 @@ const claim = "podsweep-archive"
 // overlay changes only the rules, when a run starts, and how long it may take.
 const overlay = `
 resources: [manifests/base, volume.yaml]
-components: [manifests/components/enforcing, manifests/components/archive]
+components: [%s]
 configMapGenerator:
   - {name: podsweep, behavior: replace, files: [rules.yaml], options: {disableNameSuffixHash: true}}
 patches:
@@ -53,14 +54,14 @@ spec:
 // volumePath is the directory in the machine that lies behind the claim.
 func (w *world) volumePath() string { return "/volumes/" + w.namespace }
 
-// install applies the shipped manifests, enforcing and with the archive. The
+// install applies the shipped manifests with these components. The
 // CronJob is suspended.
-func (w *world) install(rules string) {
+func (w *world) install(rules string, components ...string) {
 	w.Helper()
 	// A kubelet does not apply fsGroup to a hostPath, so this does what it would.
 	w.shell(fmt.Sprintf("mkdir -p %[1]s; chgrp 65532 %[1]s; chmod 2775 %[1]s", w.volumePath()))
 	w.check(os.CopyFS(filepath.Join(w.dir, "manifests"), os.DirFS(filepath.Join(repository, "manifests"))))
-	w.write("kustomization.yaml", overlay)
+	w.write("kustomization.yaml", fmt.Sprintf(overlay, "manifests/components/"+strings.Join(components, ", manifests/components/")))
 	w.write("rules.yaml", rules)
 	w.write("volume.yaml", fmt.Sprintf(volume, w.namespace, claim, w.volumePath()))
 	w.kubectl("apply", "-k", ".")
