@@ -82,7 +82,7 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 	w.sweep(1, "--archive-dir", "archive").reports(want).says("broke off before its end").says("sent nothing for 10s").says("too many open files")
 	outputs["chatty"] = again + again
 	for name, pod := range pods {
-		files := w.archived("archive", pod)
+		files := w.archived(pod)
 		output, hasLog := outputs[name]
 		log, saved := files["main.log"]
 		noted := strings.Contains(files["archive.json"], `"main.log"`)
@@ -135,7 +135,7 @@ func TestALaterRunKeepsAGoodCopy(t *testing.T) {
 	later.Store(true)
 	w.seed(pod)
 	w.sweep(1, "--archive-dir", "archive").reports(outcomes{"x": "failed"})
-	if files := w.archived("archive", pod); files["main.log"] != "first\nsecond\n" || files["other.log"] != "first\nsecond\n" {
+	if files := w.archived(pod); files["main.log"] != "first\nsecond\n" || files["other.log"] != "first\nsecond\n" {
 		t.Errorf("the entry has %q", files)
 	}
 }

@@ -46,9 +46,9 @@ func sendLog(out http.ResponseWriter, r testcluster.LogRequest, output string) {
 }
 
 // archived returns the files of a pod's entry, and checks their modes.
-func (w *world) archived(dir string, pod Pod) map[string]string {
+func (w *world) archived(pod Pod) map[string]string {
 	files := map[string]string{}
-	entry := filepath.Join(w.path(dir), pod.Namespace, pod.Name+"-"+string(pod.UID))
+	entry := filepath.Join(w.path("archive"), pod.Namespace, pod.Name+"-"+string(pod.UID))
 	for _, file := range must(os.ReadDir(entry)) {
 		if mode := must(file.Info()).Mode(); mode != 0o600 {
 			w.Errorf("%s has mode %s", file.Name(), mode)
@@ -78,7 +78,7 @@ func TestArchive(t *testing.T) {
 
 	w.sweep(1).reports(outcomes{"whole": "deleted", "node-gone": "deleted", "broken": "failed"}).says("cannot archive it")
 	w.expectLeft("broken")
-	files := w.archived("archive", whole)
+	files := w.archived(whole)
 	var record struct {
 		Version     int
 		Rule        string
@@ -95,7 +95,7 @@ func TestArchive(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{"main.log": "log of main\n", "main.previous.log": "log of maintrue\n", "setup.log": "log of setup\n"}, files); diff != "" {
 		t.Error(diff)
 	}
-	if noted := w.archived("archive", nodeGone)["archive.json"]; !strings.Contains(noted, `"main.log"`) {
+	if noted := w.archived(nodeGone)["archive.json"]; !strings.Contains(noted, `"main.log"`) {
 		t.Errorf("the missing log is not noted in %s", noted)
 	}
 }
@@ -105,7 +105,7 @@ func TestTheArchiveIsWholeBeforeTheRemovalIsSent(t *testing.T) {
 	pod := Succeeded("x", day).OnNode(node)
 	w.seed(pod)
 	w.beforeRemoving(func() {
-		if files := w.archived("archive", pod); len(files) != 3 {
+		if files := w.archived(pod); len(files) != 3 {
 			t.Errorf("the archive holds %v", files)
 		}
 	})

@@ -15,8 +15,9 @@ import (
 
 const orphanRules = "rules: [{name: orphans, owner: gone, olderThan: 1h}]"
 
-func (w *world) createJob(name string) types.UID {
-	return types.UID(w.kubectl("", "create", "job", name, "--image=worker", "-o", "jsonpath={.metadata.uid}"))
+// createJob makes the Job "there".
+func (w *world) createJob() types.UID {
+	return types.UID(w.kubectl("", "create", "job", "there", "--image=worker", "-o", "jsonpath={.metadata.uid}"))
 }
 
 func (w *world) createKind(group, kind, scope string) {
@@ -39,7 +40,7 @@ func TestOwners(t *testing.T) {
 	custom := func(kind string) types.UID {
 		return types.UID(w.create(fmt.Sprintf("{apiVersion: %s/v1, kind: %s, metadata: {name: there}}", group, kind)))
 	}
-	job := w.createJob("there")
+	job := w.createJob()
 	orphan := func(name string) Pod { return Succeeded(name, day) }
 	w.rules(orphanRules)
 	w.seed(

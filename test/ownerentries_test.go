@@ -57,7 +57,7 @@ func TestOnlyAnOwnerWithAnEndIsReadWholeAndEachOnce(t *testing.T) {
 	w.rules("rules: [{name: r, owner: [gone, finished], olderThan: 1h}]")
 	w.seed(
 		Failed("a", day).OwnedBy("batch/v1", "Job", "gone"), Failed("b", day).OwnedBy("batch/v1", "Job", "gone"),
-		Failed("c", day).OwnedByUID("batch/v1", "Job", "there", w.createJob("there")), Failed("d", day).OwnedBy("apps/v1", "ReplicaSet", "gone"),
+		Failed("c", day).OwnedByUID("batch/v1", "Job", "there", w.createJob()), Failed("d", day).OwnedBy("apps/v1", "ReplicaSet", "gone"),
 	)
 	w.sweep(0).reports(outcomes{"a": "deleted", "b": "deleted", "d": "deleted"})
 	for path, want := range map[string]int{"/jobs/": 2, "/replicasets/": 1} {

@@ -88,7 +88,7 @@ owners: [{kind: Simulation.%s, resource: simulations, finishedWhen: 'owner.metad
 	old := func(name string) Pod { return Succeeded(name, day) }
 	w.seed(old("driver"))
 	w.seed(
-		old("present").OwnedByUID("batch/v1", "Job", "there", w.createJob("there")),
+		old("present").OwnedByUID("batch/v1", "Job", "there", w.createJob()),
 		old("re-created").OwnedBy("batch/v1", "Job", "there"), old("gone").OwnedBy("batch/v1", "Job", "gone"),
 		old("finished").OwnedByUID(group+"/v1", "simulation", "done", custom("Simulation", "done")),
 		old("unfinished").Label("guarded").OwnedByUID(group+"/v1", "Simulation", "busy", custom("Simulation", "busy")),

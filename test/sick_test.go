@@ -36,7 +36,7 @@ var sickCases = map[string]func(w sickWorld){
 		w.beside(testsick.OnHungKubelet, 70)
 		w.sweepUntilHealthyAreGone("--archive-dir", "archive")
 		for _, pod := range w.site.Healthy {
-			if log := w.archived("archive", pod)["main.log"]; log != testsick.Log(pod.Name) {
+			if log := w.archived(pod)["main.log"]; log != testsick.Log(pod.Name) {
 				w.Errorf("the archived log of %s is %q", pod.Name, log)
 			}
 		}

@@ -42,7 +42,8 @@ func TestTheREADMEShowsRealOutput(t *testing.T) {
 			continue
 		}
 		output = strings.NewReplacer(from, "", at, "").Replace(output)
-		rest, found := output, true
+		rest := output
+		var found bool
 		for part := range strings.SplitSeq(strings.TrimSpace(shown)+"\n", "...\n") {
 			if _, rest, found = strings.Cut(rest, part); !found {
 				t.Fatalf("the README shows:\n%s\nbut %s prints:\n%s", part, line, output)

@@ -28,13 +28,14 @@ const (
 	both  = "ci/a:Failed default/b:"
 )
 
-func readerOf(name string, input io.Reader) *Reader {
+func readerOf(input io.Reader) *Reader {
+	const name = "dump"
 	return NewReader([]string{name}, func(string) (string, io.ReadCloser, error) { return name, io.NopCloser(input), nil })
 }
 
 func read(input io.Reader) (string, error) {
 	var pods []string
-	for pod, err := range readerOf("dump", input).Pods() {
+	for pod, err := range readerOf(input).Pods() {
 		if err != nil {
 			return "", err
 		}
@@ -105,7 +106,7 @@ func TestListsAreStreamed(t *testing.T) {
 		"JSON": `{"items": [` + strings.Join(items, ",") + "]}", "YAML": yamlList("", items...), "indented YAML": yamlList("  ", items...),
 	} {
 		input, seen := strings.NewReader(content), 0
-		for _, err := range readerOf("dump", input).Pods() {
+		for _, err := range readerOf(input).Pods() {
 			if seen++; err != nil || seen == 1 && input.Len() < len(content)*9/10 {
 				t.Fatalf("%s: %v, with %d bytes unread at pod %d", name, err, input.Len(), seen)
 			}

@@ -27,7 +27,7 @@ func TestItemsHaveTheKindOfTheirList(t *testing.T) {
 			"YAML, kind first": "kind: JobList\n" + strings.Replace(string(sorted), "kind: JobList\n", "", 1) + "---\n" + pods,
 			"YAML, kind last":  string(sorted) + "---\n" + pods,
 		} {
-			reader, kinds := readerOf("dump", strings.NewReader(content)), map[string]int{}
+			reader, kinds := readerOf(strings.NewReader(content)), map[string]int{}
 			reader.OnObject = func(o Object) { kinds[o.APIVersion+" "+o.Kind+o.Problem]++ }
 			reader.OnWarning = func(warning string) { t.Errorf("%s: %s", name, warning) }
 			for pod, err := range reader.Pods() {
@@ -63,7 +63,7 @@ func TestAListThatIsNotWholeGetsAWarning(t *testing.T) {
 		"only a count":     {fmt.Sprintf(page, `"remainingItemCount": 3`), pagedWarning},
 	} {
 		var warnings []string
-		reader := readerOf("dump", strings.NewReader(c.content))
+		reader := readerOf(strings.NewReader(c.content))
 		reader.OnWarning = func(warning string) { warnings = append(warnings, warning) }
 		for _, err := range reader.Pods() {
 			if err != nil {

@@ -90,7 +90,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		for absentIsGone, ifAbsent := range map[bool]string{false: "not in the dump", true: "gone"} {
 			lookups, _, resolver := newLookups(t, absentIsGone)
-			reader := readerOf("dump", strings.NewReader("- metadata: {name: p, namespace: ci, uid: a}\n"+c.objects))
+			reader := readerOf(strings.NewReader("- metadata: {name: p, namespace: ci, uid: a}\n"+c.objects))
 			reader.OnObject = lookups.Add
 			for _, err := range lookups.WhenAnswerable(t.Context(), reader.Pods()) {
 				resolver.Resolve(t.Context(), []rules.Lookup{c.lookup})
@@ -127,7 +127,7 @@ func podsThenOwners(count int) string {
 func TestOnlyPodsThatNeedALookUpWait(t *testing.T) {
 	const count = 5 * podsPerBlock
 	lookups, set, resolver := newLookups(t, true)
-	reader := readerOf("dump", strings.NewReader(podsThenOwners(count)))
+	reader := readerOf(strings.NewReader(podsThenOwners(count)))
 	reader.OnObject = lookups.Add
 	evaluator := set.NewEvaluator(resolver, types.NamespacedName{}, now)
 	decisions, early := map[string]rules.Decision{}, 0
@@ -162,7 +162,7 @@ func TestWaitingPodsEndWithAnError(t *testing.T) {
 		lookups, _, _ := newLookups(t, true)
 		lookups.consulted = true
 		var errs []error
-		for _, err := range lookups.WhenAnswerable(ctx, readerOf("dump", strings.NewReader(content)).Pods()) {
+		for _, err := range lookups.WhenAnswerable(ctx, readerOf(strings.NewReader(content)).Pods()) {
 			errs = append(errs, err)
 		}
 		if len(errs) != 1 || errors.Join(errs...) == nil || lookups.complete {

@@ -163,7 +163,7 @@ func kubeletSaid(reply logSummary) error {
 	case reply.lines > 1 && KubeletErrorIndex(reply.end) < 0:
 		return doubtError{errLogCut}
 	default:
-		return doubtError{fmt.Errorf("the kubelet answered %q", err)}
+		return doubtError{fmt.Errorf("the kubelet answered %q", err.Error())}
 	}
 }
 
