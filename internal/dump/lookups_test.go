@@ -90,7 +90,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		for absentIsGone, ifAbsent := range map[bool]string{false: "not in the dump", true: "gone"} {
 			lookups, _, resolver := newLookups(t, absentIsGone)
-			reader := readerOf(strings.NewReader("- metadata: {name: p, namespace: ci, uid: a}\n"+c.objects))
+			reader := readerOf(strings.NewReader("- metadata: {name: p, namespace: ci, uid: a}\n" + c.objects))
 			reader.OnObject = lookups.Add
 			for _, err := range lookups.WhenAnswerable(t.Context(), reader.Pods()) {
 				resolver.Resolve(t.Context(), []rules.Lookup{c.lookup})
