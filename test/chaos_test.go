@@ -69,7 +69,7 @@ func newChurn(t *testing.T, seed uint64) *churn {
 	for _, code := range []int32{500, 429, 500, 429} {
 		denied[pods[c.random.IntN(60)].Name] = code
 	}
-	job := c.createJob("there")
+	job := c.createJob()
 	for i := range 10 {
 		pod := Succeeded(fmt.Sprint("owned-", i), 10*day).OnNode(c.node).OwnedByUID("batch/v1", "Job", "there", job)
 		pods, c.needed[pod.Name] = append(pods, pod), pod.UID
