@@ -15,12 +15,8 @@ import (
 	"time"
 )
 
-const (
-	// formatVersion changes only with a change that a reader must know of.
-	formatVersion = 1
-	// maxFileName is the limit of common file systems.
-	maxFileName = 255
-)
+// maxFileName is the limit of common file systems.
+const maxFileName = 255
 
 // ErrWrite marks a failure of the disk, as against one of the log's source.
 var ErrWrite = errors.New("the archive cannot be written")
@@ -71,13 +67,17 @@ func (a *Archive) Open(namespace, name, uid string) (*Entry, error) {
 	if err != nil {
 		return nil, writeError(err)
 	}
-	name = name[:min(len(name), max(maxFileName-len(uid)-1, 1))]
-	e := &Entry{root: root, path: filepath.Join(namespace, name+"-"+uid), missing: map[string]string{}}
+	e := &Entry{root: root, path: filepath.Join(namespace, entryName(name, uid)), missing: map[string]string{}}
 	if err := root.MkdirAll(e.path, 0o700); err != nil {
 		e.Close()
 		return nil, writeError(err)
 	}
 	return e, nil
+}
+
+// entryName cuts the pod's name if it must.
+func entryName(name, uid string) string {
+	return name[:min(len(name), max(maxFileName-len(uid)-1, 1))] + "-" + uid
 }
 
 // Close releases the directory, and removes it if nothing was saved. Only
@@ -112,19 +112,12 @@ func (d *Draft) WriteManifest(item json.RawMessage) error {
 }
 
 // KeepManifest makes a draft the entry's manifest.
-func (e *Entry) KeepManifest(manifest *Draft) error { return manifest.keepAs("pod.json") }
-
-type record struct {
-	Version     int               `json:"version"`
-	ArchivedAt  string            `json:"archivedAt"`
-	Rule        string            `json:"rule"`
-	Reason      string            `json:"reason"`
-	MissingLogs map[string]string `json:"missingLogs"`
-}
+func (e *Entry) KeepManifest(manifest *Draft) error { return manifest.keepAs(manifestFile) }
 
 // Commit writes the record that marks the entry as whole, and syncs it.
 func (e *Entry) Commit(rule, reason string) error {
-	data, err := json.MarshalIndent(record{formatVersion, time.Now().UTC().Format(time.RFC3339), rule, reason, e.missing}, "", "  ")
+	record := Record{Version: formatVersion, ArchivedAt: time.Now().UTC().Truncate(time.Second), Rule: rule, Reason: reason, MissingLogs: e.missing}
+	data, err := json.MarshalIndent(record, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -136,7 +129,7 @@ func (e *Entry) Commit(rule, reason string) error {
 	if _, err := draft.Write(append(data, '\n')); err != nil {
 		return err
 	}
-	if err := draft.keepAs("archive.json"); err != nil {
+	if err := draft.keepAs(recordFile); err != nil {
 		return err
 	}
 	// A file is safe only once every directory that leads to it is.

@@ -1,0 +1,279 @@
+package archive
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// A State says what a walk has found.
+type State uint8
+
+// The states. The zero value is the one that is never podsweep's to touch.
+const (
+	// Foreign is a file, a link, or a directory that podsweep did not make under that name.
+	Foreign State = iota
+	// Whole is an entry with a valid record.
+	Whole
+	// Incomplete is an entry with no record: it is being written, or the attempt failed.
+	Incomplete
+	// Damaged is named like an entry, but does not say which pod it holds, or since when.
+	Damaged
+	// LaterVersion is an entry in a format that this podsweep does not know.
+	LaterVersion
+	// Unreadable could be any of the others, or a whole namespace.
+	Unreadable
+)
+
+const (
+	namesPerRead = 256
+	// maxMetadataBytes is well above what etcd stores of one pod.
+	maxMetadataBytes = 8 << 20
+)
+
+var (
+	errNotPlain = errors.New("it is a link or a special file")
+	// nameAndUID matches the directory of a pod whose UID is an API server's.
+	nameAndUID = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+)
+
+// An Item is one thing that a walk has found.
+type Item struct {
+	// Path is NAMESPACE/NAME-UID. It is shorter for what is not in a namespace's directory.
+	Path  string
+	State State
+	// Record is set if the entry is Whole, and then always has the pod's namespace, name and UID.
+	Record Record
+	// Err says why it is Damaged, of a LaterVersion or Unreadable.
+	Err error
+}
+
+// Walk yields what the archive holds for the namespaces that wants accepts, in
+// no order, but each namespace's items together. It follows no link, and its
+// memory does not grow with the archive. What is deleted meanwhile is left out.
+func Walk(root *os.Root, wants func(namespace string) bool) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for name, err := range namesIn(root) {
+			more := true
+			switch {
+			case err != nil:
+				more = yield(Item{Path: ".", State: Unreadable, Err: err})
+			case len(validation.IsDNS1123Label(name)) > 0:
+				more = yield(Item{Path: name})
+			case wants(name):
+				more = walkNamespace(root, name, yield)
+			}
+			if !more {
+				return
+			}
+		}
+	}
+}
+
+func walkNamespace(root *os.Root, namespace string, yield func(Item) bool) (more bool) {
+	dir, err := openDir(root, namespace)
+	if err != nil {
+		item, exists := unopened(namespace, err)
+		return !exists || yield(item)
+	}
+	defer dir.Close()
+	for item := range entriesIn(dir, namespace) {
+		if !yield(item) {
+			return false
+		}
+	}
+	return true
+}
+
+// entriesIn walks one namespace's directory. An empty namespace accepts any pod.
+func entriesIn(dir *os.Root, namespace string) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for name, err := range namesIn(dir) {
+			item, exists := Item{Path: cmp.Or(namespace, "."), State: Unreadable, Err: err}, true
+			if err == nil {
+				item, exists = inspect(dir, namespace, name)
+			}
+			if exists && !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// inspect says what the name in a namespace's directory is.
+func inspect(parent *os.Root, namespace, name string) (item Item, exists bool) {
+	item.Path = filepath.Join(namespace, name)
+	dir, err := openDir(parent, name)
+	if err != nil {
+		return unopened(item.Path, err)
+	}
+	defer dir.Close()
+	record, err := readFile(dir, recordFile, decodeRecord)
+	unrecorded := errors.Is(err, fs.ErrNotExist)
+	if err == nil {
+		record, err = withIdentity(dir, record)
+	}
+	switch {
+	case err == nil:
+		// Under another name, it is someone's copy.
+		if name == entryName(record.Name, record.UID) && (namespace == "" || namespace == record.Namespace) {
+			item.State, item.Record = Whole, record
+		}
+	case !nameAndUID.MatchString(name):
+	case unrecorded:
+		if wasBegun(dir) {
+			item.State = Incomplete
+		}
+	case errors.Is(err, errLaterVersion):
+		item.State, item.Err = LaterVersion, err
+	case errors.As(err, new(*fs.PathError)) && !errors.Is(err, fs.ErrNotExist):
+		item.State, item.Err = Unreadable, err
+	default:
+		item.State, item.Err = Damaged, err
+	}
+	return item, true
+}
+
+func unopened(path string, err error) (item Item, exists bool) {
+	if errors.Is(err, errNotPlain) {
+		return Item{Path: path}, true
+	}
+	return Item{Path: path, State: Unreadable, Err: err}, !errors.Is(err, fs.ErrNotExist)
+}
+
+// wasBegun is true of what an attempt can leave: it saves the manifest before any log.
+func wasBegun(dir *os.Root) bool {
+	if info, err := dir.Lstat(manifestFile); err == nil {
+		return info.Mode().IsRegular()
+	}
+	for name, err := range namesIn(dir) {
+		if err != nil || !strings.HasPrefix(name, ".partial-") {
+			return false
+		}
+	}
+	return true
+}
+
+// withIdentity takes from the manifest what an older record lacks.
+func withIdentity(dir *os.Root, record Record) (Record, error) {
+	if record.Namespace != "" && record.Name != "" && record.UID != "" {
+		return record, nil
+	}
+	return readFile(dir, manifestFile, func(manifest io.Reader) (Record, error) {
+		wanted := map[string]*string{"namespace": &record.Namespace, "name": &record.Name, "uid": &record.UID}
+		return record, decodeMetadata(manifest, wanted)
+	})
+}
+
+// decodeMetadata stops once it has the wanted fields, which come first in a pod of any size.
+func decodeMetadata(manifest io.Reader, wanted map[string]*string) error {
+	buffered := bufio.NewReaderSize(io.LimitReader(manifest, maxMetadataBytes), 512)
+	if head, _ := buffered.Peek(len(byteOrderMark)); bytes.Equal(head, byteOrderMark) {
+		_, _ = buffered.Discard(len(head))
+	}
+	decoder := json.NewDecoder(buffered)
+	_, err := decoder.Token()
+	for inMetadata := false; err == nil && len(wanted) > 0; {
+		var token json.Token
+		if token, err = decoder.Token(); err != nil {
+			break
+		}
+		switch key, isKey := token.(string); {
+		case !isKey:
+			return errors.New("it lacks the pod's namespace, name or uid")
+		case !inMetadata && key == "metadata":
+			inMetadata = true
+			_, err = decoder.Token()
+		case inMetadata && wanted[key] != nil:
+			err = decoder.Decode(wanted[key])
+			delete(wanted, key)
+		default:
+			err = decoder.Decode(new(json.RawMessage))
+		}
+	}
+	return err
+}
+
+// namesIn ends with an error if the directory cannot be read to its end.
+func namesIn(dir *os.Root) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		file, err := dir.Open(".")
+		if err == nil {
+			defer file.Close()
+		}
+		for err == nil {
+			var names []string
+			names, err = file.Readdirnames(namesPerRead)
+			for _, name := range names {
+				if !yield(name, nil) {
+					return
+				}
+			}
+		}
+		if !errors.Is(err, io.EOF) && !errors.Is(err, fs.ErrNotExist) {
+			yield("", err)
+		}
+	}
+}
+
+// openDir refuses a link. An os.Root alone would follow one that stays inside it.
+func openDir(parent *os.Root, name string) (*os.Root, error) {
+	seen, err := parent.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !seen.IsDir() {
+		return nil, errNotPlain
+	}
+	dir, err := parent.OpenRoot(name)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := dir.Stat(".")
+	if err == nil && !os.SameFile(seen, opened) {
+		err = errNotPlain
+	}
+	if err != nil {
+		_ = dir.Close()
+		return nil, err
+	}
+	return dir, nil
+}
+
+// openFile refuses a link, and a pipe or a device, whose reading might never end.
+// A file may be replaced at any time, but not by one outside of dir.
+func openFile(dir *os.Root, name string) (*os.File, error) {
+	info, err := dir.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: %w", name, errNotPlain)
+	}
+	return dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+func readFile[T any](dir *os.Root, name string, decode func(io.Reader) (T, error)) (value T, err error) {
+	file, err := openFile(dir, name)
+	if err != nil {
+		return value, err
+	}
+	defer file.Close()
+	if value, err = decode(file); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return value, err
+}

@@ -1,0 +1,72 @@
+package archive
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+const (
+	// formatVersion changes only with a change that a reader must know of.
+	formatVersion = 1
+
+	recordFile   = "archive.json"
+	manifestFile = "pod.json"
+
+	// maxRecordBytes has room for a note on each of hundreds of containers.
+	maxRecordBytes = 1 << 20
+)
+
+var errLaterVersion = errors.New("a later podsweep wrote it")
+
+// byteOrderMark is what some editors put before a file's text.
+var byteOrderMark = []byte("\uFEFF")
+
+// A Record is the content of archive.json. The first release wrote none of the
+// fields that may be left out.
+type Record struct {
+	Version    int       `json:"version"`
+	ArchivedAt time.Time `json:"archivedAt"`
+	// The directory's name is no substitute for these, because it may be cut.
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	UID       string `json:"uid,omitempty"`
+
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+	// MissingLogs says, by the name of the file, why the cluster had no such log.
+	MissingLogs map[string]string `json:"missingLogs"`
+
+	// Outcome is what became of the removal, such as deleted or failed. It is
+	// empty if that is not known.
+	Outcome       string    `json:"outcome,omitempty"`
+	OutcomeReason string    `json:"outcomeReason,omitempty"`
+	OutcomeAt     time.Time `json:"outcomeAt,omitzero"`
+}
+
+func decodeRecord(from io.Reader) (Record, error) {
+	data, err := io.ReadAll(io.LimitReader(from, maxRecordBytes))
+	if err != nil {
+		return Record{}, err
+	}
+	data = bytes.TrimPrefix(data, byteOrderMark)
+	var record Record
+	if err = json.Unmarshal(data, &record); err != nil {
+		// A later version may have other types, at which the decoding has stopped.
+		var head struct{ Version int }
+		_ = json.Unmarshal(data, &head)
+		record.Version = head.Version
+	}
+	switch {
+	case record.Version > formatVersion:
+		return Record{}, fmt.Errorf("%w, in version %d", errLaterVersion, record.Version)
+	case err != nil:
+		return Record{}, err
+	case record.Version != formatVersion || record.ArchivedAt.IsZero():
+		return Record{}, errors.New("it lacks version or archivedAt")
+	}
+	return record, nil
+}
