@@ -86,7 +86,7 @@ func TestBadSettings(t *testing.T) {
 		"-A PODSWEEP_NAMESPACE_SELECTOR=": "is empty",
 		"--namespace-selector a=b=c":      "not a label selector",
 		"--exclude-namespaces !kube-*":    "can never match",
-		"-o yaml --log-level loud":        "table, json, none, rules\n--log-level",
+		"-o yaml --log-level loud":        "table, json, none, markdown, rules\n--log-level",
 		"--pushgateway-url gateway:9091":  "not a usable URL",
 	} {
 		t.Run(line, func(t *testing.T) {

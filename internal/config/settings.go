@@ -41,8 +41,13 @@ type Settings struct {
 
 	PushgatewayURL *url.URL
 	PushgatewayJob string
-	ArchiveDir     string
 	Events         bool
+
+	ArchiveDir string
+	// These three are 0 if they are off.
+	ArchiveRetention     time.Duration
+	ArchiveMaxSize       int64
+	ArchiveSkipLogsAfter time.Duration
 
 	Output    string
 	LogLevel  slog.Level
@@ -62,29 +67,32 @@ type Settings struct {
 // variables holds the PODSWEEP_ variables as text, so that a flag can replace
 // one before it is parsed. An envconfig:"NAME" tag would also read the bare NAME.
 type variables struct {
-	Rules             string
-	Presets           string
-	Namespace         string
-	AllNamespaces     string `split_words:"true"`
-	NamespaceSelector string `split_words:"true"`
-	ExcludeNamespaces string `split_words:"true"`
-	DryRun            string `split_words:"true"`
-	Rate              string
-	MaxDeletes        string `split_words:"true"`
-	MaxPerNamespace   string `split_words:"true"`
-	MaxPerOwner       string `split_words:"true"`
-	AbortAbove        string `split_words:"true"`
-	Concurrency       string
-	PageSize          string `split_words:"true"`
-	Timeout           string
-	Jitter            string
-	PushgatewayURL    string `split_words:"true"`
-	PushgatewayJob    string `split_words:"true"`
-	ArchiveDir        string `split_words:"true"`
-	Events            string
-	Output            string
-	LogLevel          string `split_words:"true"`
-	LogFormat         string `split_words:"true"`
+	Rules                string
+	Presets              string
+	Namespace            string
+	AllNamespaces        string `split_words:"true"`
+	NamespaceSelector    string `split_words:"true"`
+	ExcludeNamespaces    string `split_words:"true"`
+	DryRun               string `split_words:"true"`
+	Rate                 string
+	MaxDeletes           string `split_words:"true"`
+	MaxPerNamespace      string `split_words:"true"`
+	MaxPerOwner          string `split_words:"true"`
+	AbortAbove           string `split_words:"true"`
+	Concurrency          string
+	PageSize             string `split_words:"true"`
+	Timeout              string
+	Jitter               string
+	PushgatewayURL       string `split_words:"true"`
+	PushgatewayJob       string `split_words:"true"`
+	ArchiveDir           string `split_words:"true"`
+	ArchiveRetention     string `split_words:"true"`
+	ArchiveMaxSize       string `split_words:"true"`
+	ArchiveSkipLogsAfter string `split_words:"true"`
+	Events               string
+	Output               string
+	LogLevel             string `split_words:"true"`
+	LogFormat            string `split_words:"true"`
 }
 
 // A setting is one variable and its flag.
@@ -218,12 +226,31 @@ func table(v *variables, s *Settings) []setting {
 			ifEmpty: "pods are removed without an archive", warnIfBare: true,
 		},
 		{
+			name: "ARCHIVE_RETENTION", kind: "duration", defaultValue: "off", variable: &v.ArchiveRetention,
+			parse:  into(&s.ArchiveRetention, withArchive(s, asRetention)),
+			help:   "delete archive entries that are older than this, such as 30d",
+			widens: shortens(asRetention), warnIfBare: true,
+		},
+		{
+			name: "ARCHIVE_MAX_SIZE", kind: "size", defaultValue: "off", variable: &v.ArchiveMaxSize,
+			parse: into(&s.ArchiveMaxSize, withArchive(s, asSize)),
+			help:  "delete the oldest archive entries to stay within this size, such as 8Gi",
+			// A smaller size deletes more entries, and a larger one lets more pods go.
+			widens: differs, warnIfBare: true,
+		},
+		{
+			name: "ARCHIVE_SKIP_LOGS_AFTER", kind: "duration", defaultValue: "off", variable: &v.ArchiveSkipLogsAfter,
+			parse:  into(&s.ArchiveSkipLogsAfter, withArchive(s, asDowntime)),
+			help:   "archive a pod without its logs if its node has been not ready for this long",
+			widens: shortens(asDowntime), warnIfBare: true,
+		},
+		{
 			name: "EVENTS", kind: "bool", defaultValue: "false", variable: &v.Events, parse: into(&s.Events, asBool),
 			help: "record an Event for each removal",
 		},
 		{
-			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none", "rules")),
-			help: "table, json, none, or rules for survey (default table; for run, none if the output is not a terminal)",
+			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none", "markdown", "rules")),
+			help: "table, json, none, markdown for plan and survey, or rules for survey (default table; for run, none if the output is not a terminal)",
 		},
 		{
 			name: "LOG_LEVEL", kind: "level", defaultValue: "info", variable: &v.LogLevel, parse: into(&s.LogLevel, asLevel),

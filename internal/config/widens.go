@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"podsweep/sweep"
 )
@@ -18,6 +19,15 @@ func rises[T cmp.Ordered](parse func(string) (T, error)) func(dropped, used stri
 		before, err := parse(dropped)
 		after, _ := parse(used)
 		return err != nil || after > before
+	}
+}
+
+// shortens is for a wait, where 0 stands for off.
+func shortens(parse func(string) (time.Duration, error)) func(dropped, used string) bool {
+	return func(dropped, used string) bool {
+		before, err := parse(dropped)
+		after, _ := parse(used)
+		return after != 0 && (err != nil || before == 0 || after < before)
 	}
 }
 
