@@ -8,6 +8,8 @@ import (
 	"io"
 	"log/slog"
 
+	"github.com/spf13/cobra"
+
 	"podsweep/internal/config"
 	"podsweep/internal/report"
 	"podsweep/internal/terminal"
@@ -30,7 +32,7 @@ const (
 type output struct {
 	stdout io.Writer
 	screen terminal.Screen
-	// format is "table", "json", "none" or "rules".
+	// format is "table", "json", "markdown", "none" or "rules".
 	format string
 
 	progress *terminal.Progress
@@ -53,6 +55,10 @@ func newOutput(ctx context.Context, streams Streams, settings config.Settings, u
 	}
 	logFormat = cmp.Or(settings.LogFormat, logFormat)
 	format = cmp.Or(settings.Output, format)
+	if use == scheduled && format == "markdown" {
+		// checkOutput refuses it, and the refusal must not come as a comment.
+		format = "none"
+	}
 	progress := terminal.NewProgress(streams.Err, streams.ErrScreen)
 	return &output{
 		stdout: streams.Out, screen: streams.OutScreen, format: format,
@@ -96,10 +102,31 @@ func (o *output) fail(status exitStatus, err error) error {
 	return status
 }
 
-// A printable is a result that has both forms of output.
+// checkOutput refuses a form of output that the command does not have.
+func checkOutput(command *cobra.Command, settings config.Settings) error {
+	var problem string
+	switch name := command.Name(); {
+	case settings.Output == "rules" && name != "survey":
+		problem = "only survey has the output rules"
+	case settings.Output == "markdown" && name != "survey" && name != "plan":
+		problem = "only plan and survey have the output markdown"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s; for %s, set --output or PODSWEEP_OUTPUT to table, json or none", problem, command.Name())
+}
+
+// A printable is a result that has the forms of output of every command.
 type printable interface {
 	WriteJSON(io.Writer) error
 	WriteTable(io.Writer, terminal.Screen) error
+}
+
+// A scanReport is the result of a plan, a run or a survey.
+type scanReport interface {
+	printable
+	WriteMarkdown(io.Writer) error
+	Failure() (failed bool, err error)
 }
 
 func (o *output) print(result printable) error {
@@ -110,6 +137,10 @@ func (o *output) print(result printable) error {
 		err = result.WriteJSON(o.stdout)
 	case "table":
 		err = result.WriteTable(o.stdout, o.screen)
+	case "markdown":
+		if r, ok := result.(scanReport); ok {
+			err = r.WriteMarkdown(o.stdout)
+		}
 	}
 	if err != nil {
 		return o.fail(exitFailed, fmt.Errorf("cannot write the report: %w", err))
@@ -117,19 +148,20 @@ func (o *output) print(result printable) error {
 	return nil
 }
 
-// finish reports a plan or a run. With bad input there is no table to show, but
-// a program still gets its JSON.
-func (o *output) finish(r report.Report, badInput bool) error {
-	if !badInput || o.format == "json" {
+// finish reports a plan, a run or a survey. With bad input there is no table to
+// show, but a program still gets its JSON, and a pull request its comment.
+func (o *output) finish(r scanReport, badInput bool) error {
+	failed, cause := r.Failure()
+	if !badInput || o.format != "table" {
 		if err := o.print(r); err != nil {
-			return errors.Join(err, o.fail(exitFailed, r.Err))
+			return errors.Join(err, o.fail(exitFailed, cause))
 		}
 	}
 	switch {
 	case badInput:
-		return o.fail(exitUsage, r.Err)
-	case !r.Succeeded():
-		return o.fail(exitFailed, r.Err)
+		return o.fail(exitUsage, cause)
+	case failed:
+		return o.fail(exitFailed, cause)
 	}
 	return nil
 }

@@ -40,7 +40,14 @@ It needs no rules and only list on pods, and it changes nothing.`,
 				r.Result = &survey.Result{Err: err}
 			}
 			r.Duration, r.Next = time.Since(start), nextCommands(command, s.settings, flags.at.Time)
-			return s.finishSurvey(r, err != nil || isBadDump(r.Err))
+			// A failure gets no draft: a selector is narrow enough only for the pods that were seen.
+			if err := s.finish(r, err != nil || isBadDump(r.Err)); err != nil || s.format != "rules" {
+				return err
+			}
+			if _, err := s.stdout.Write(r.Draft()); err != nil {
+				return s.fail(exitFailed, fmt.Errorf("cannot write the draft: %w", err))
+			}
+			return nil
 		},
 	}
 	// A survey makes no look-up, so it has no --absent-is-gone.
@@ -66,32 +73,4 @@ func (s *session) survey(ctx context.Context, flags sourceFlags) (r report.Surve
 		r.Result = &survey.Result{Err: err}
 	}
 	return r, nil
-}
-
-func (o *output) finishSurvey(r report.Survey, badInput bool) error {
-	if !badInput || o.format == "json" {
-		if err := o.print(r); err != nil {
-			return errors.Join(err, o.fail(exitFailed, r.Err))
-		}
-	}
-	switch {
-	case badInput:
-		return o.fail(exitUsage, r.Err)
-	case r.Err != nil:
-		// No draft: a selector is narrow enough only for the pods that were seen.
-		return o.fail(exitFailed, r.Err)
-	case o.format == "rules":
-		if _, err := o.stdout.Write(r.Draft()); err != nil {
-			return o.fail(exitFailed, fmt.Errorf("cannot write the draft: %w", err))
-		}
-	}
-	return nil
-}
-
-// checkOutput refuses the form of output that only a survey has.
-func checkOutput(command *cobra.Command, settings config.Settings) error {
-	if settings.Output == "rules" && command.Name() != "survey" {
-		return fmt.Errorf("only survey has the output rules; for %s, set --output or PODSWEEP_OUTPUT to table, json or none", command.Name())
-	}
-	return nil
 }

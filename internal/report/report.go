@@ -21,6 +21,9 @@ type Report struct {
 	Cluster *Cluster
 }
 
+// Failure reports whether the command failed. The error is nil if only single pods did.
+func (r Report) Failure() (failed bool, err error) { return !r.Succeeded(), r.Err }
+
 type summary struct {
 	Mode              string                `json:"mode"`
 	Cluster           *Cluster              `json:"cluster,omitempty"`

@@ -98,6 +98,9 @@ func podsIn(groups []*survey.Group) (pods, uncovered int) {
 	return pods, uncovered
 }
 
+// Failure reports whether the survey failed, and why.
+func (r Survey) Failure() (failed bool, err error) { return r.Err != nil, r.Err }
+
 func (r Survey) summary() surveySummary {
 	s := surveySummary{
 		Mode: "survey", Cluster: r.Cluster, Success: r.Err == nil, Errors: append([]string{}, text.Lines(r.Err)...),

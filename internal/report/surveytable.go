@@ -39,7 +39,7 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	}
 	p.paragraph(terminal.Bold, r.headline(s))
 	if s.Success && s.Pods > 0 {
-		p.indented("", 0, "They hold "+inWords(append([]string{fmt.Sprint(s.Pods, " of count/pods quota")}, s.Holds.besidesQuota()...))+".")
+		p.indented("", 0, s.holdsInWords())
 		r.writeNext(p, s)
 	}
 	return p.out.Flush()
@@ -96,6 +96,10 @@ func (r Survey) writeNext(p printer, s surveySummary) {
 		// A line break would end the command when it is pasted.
 		p.line(gap + p.Paint(terminal.Cyan, text.Safe(command)))
 	}
+}
+
+func (s surveySummary) holdsInWords() string {
+	return "They hold " + inWords(append([]string{fmt.Sprint(s.Pods, " of count/pods quota")}, s.Holds.besidesQuota()...)) + "."
 }
 
 func (h holdings) besidesQuota() (parts []string) {

@@ -35,6 +35,10 @@ func sourceOf(name string) source {
 		return source{dir: "helm-4.2", conda: []string{"kubernetes-helm=4.2.0"}, module: "helm.sh/helm/v4/cmd/helm@v4.2.4"}
 	case "golangci-lint":
 		return source{dir: "golangci-lint-2.12.2", conda: []string{"golangci-lint=2.12.2"}, module: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2"}
+	case "actionlint":
+		return source{dir: "actionlint-1.7.12", conda: []string{"actionlint=1.7.12"}, module: "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"}
+	case "shellcheck":
+		return source{dir: "shellcheck-0.11.0", conda: []string{"shellcheck=0.11.0"}, debian: "shellcheck"}
 	case "pushgateway":
 		return source{dir: "pushgateway-1.11.5", module: "github.com/prometheus/pushgateway@v1.11.5"}
 	case "prometheus", "promtool":

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"podsweep/internal/duration"
+	"podsweep/internal/survey"
+	"podsweep/internal/text"
+)
+
+// WriteMarkdown writes the survey as a pull request comment.
+func (r Survey) WriteMarkdown(w io.Writer) error {
+	s := r.summary()
+	c := newComment(s.verdict(), s.Success, r.Scanned, r.Cluster, r.Now)
+	if s.Success && s.Pods > 0 {
+		c.paragraph(s.holdsInWords())
+	}
+	if len(r.Namespaces) > 0 {
+		c.paragraph("Only in " + text.Count(len(r.Namespaces), "namespace") + ": " + code(strings.Join(r.Namespaces, ", ")))
+	}
+	c.list("Errors", "error", s.Errors)
+
+	titles := []string{"Pods:", "Producer", "State", "Oldest:", "New/day:", "Namespaces", "Holds", "Example"}
+	groups := slices.Clone(r.Groups)
+	if r.HasRules {
+		titles = slices.Insert(titles, 1, "Uncovered:")
+		// What the rules miss must not be the part that is left out.
+		slices.SortStableFunc(groups, func(a, b *survey.Group) int { return cmp.Compare(b.Uncovered, a.Uncovered) })
+	}
+	c.table("Dead pods", "group", titles, len(groups), func(i int) []string {
+		g := groups[i]
+		cells := []string{
+			strconv.Itoa(g.Pods), codeCell(g.Producer), string(g.State), duration.Age(r.Now.Sub(g.Oldest)), arrivals(g),
+			codeCell(namespacesOf(g)), cmp.Or(heldBy(g), "only quota"), codeCell(exampleOf(g)),
+		}
+		if r.HasRules {
+			cells = slices.Insert(cells, 1, strconv.Itoa(g.Uncovered))
+		}
+		return cells
+	})
+	c.leftOut(s.NamespacesLeftOut)
+	return c.writeTo(w)
+}
+
+func (s surveySummary) verdict() string {
+	dead := fmt.Sprintf("%s in %s", text.Count(s.Pods, "dead pod"), text.Count(s.Groups, "group"))
+	switch {
+	case !s.Success:
+		return "the survey failed"
+	case s.Scanned == 0:
+		return "there is no pod to survey"
+	case s.Pods == 0:
+		return "nothing is leaking"
+	case !s.HasRules:
+		return dead
+	case s.Uncovered == 0:
+		return dead + "; the rules cover them all"
+	}
+	return fmt.Sprintf("%s; the rules leave %d uncovered", dead, s.Uncovered)
+}
