@@ -105,7 +105,7 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")
 	}
 	for flag, words := range map[string][]string{
-		"output":     {"table", "json", "none", "rules"},
+		"output":     {"table", "json", "markdown", "none", "rules"},
 		"log-level":  {"debug", "info", "warn", "error"},
 		"log-format": {"text", "json"},
 	} {
