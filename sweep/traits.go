@@ -17,6 +17,7 @@ type traits struct {
 	// liveController is 0 for a pod that has finished or has no controller.
 	liveController uint64
 	node           uint32
+	hasFinalizers  bool
 }
 
 type bloomFilter [2]uint64
@@ -38,7 +39,7 @@ func hashOf(parts ...string) uint64 {
 }
 
 func traitsOf(pod *corev1.Pod) traits {
-	t := traits{node: uint32(hashOf(pod.Spec.NodeName)) | 1}
+	t := traits{node: uint32(hashOf(pod.Spec.NodeName)) | 1, hasFinalizers: len(pod.Finalizers) > 0}
 	for key, value := range pod.Labels {
 		t.labels.add(hashOf(key, value))
 	}

@@ -79,6 +79,7 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 	planning, cancel := s.withTimeout(ctx)
 	s.progress.Start("Scanning")
 	plan := sweep.Plan(planning, cluster, s.rules, s.options(scope))
+	missing := s.missingPermissions(planning, cluster, plan, s.options(scope))
 	cancel()
 	s.progress.Clear()
 	r = report.Report{Result: plan, Mode: "run", Cluster: s.cluster, Duration: time.Since(start)}
@@ -87,7 +88,7 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 		return r, true
 	}
 
-	yes, err := q.ask(ctx, report.Report{Result: plan, Mode: "plan", Cluster: s.cluster})
+	yes, err := q.ask(ctx, report.Report{Result: plan, Mode: "plan", Cluster: s.cluster, Missing: missing})
 	if !yes {
 		plan.LimitTo(&sweep.Result{})
 		plan.Err = errors.Join(plan.Err, err)
@@ -98,7 +99,7 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 		return r, false
 	}
 	start = time.Now()
-	r.Result = s.sweep(ctx, cluster, scope, plan)
+	r.Result, _ = s.sweep(ctx, cluster, scope, plan)
 	r.Duration += time.Since(start)
 	return r, true
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,36 +30,49 @@ func planCommand(streams Streams) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := newSession(command, streams, interactive)
 			start := time.Now()
-			var result *sweep.Result
+			r := report.Report{Mode: "plan", Compared: flags.against != ""}
 			if err == nil {
-				result, err = flags.plan(command.Context(), s)
+				r.Result, r.Missing, err = flags.plan(command.Context(), s)
 			}
 			if err != nil {
-				result = &sweep.Result{Err: err}
+				r.Result = &sweep.Result{Err: err}
 			}
-			r := report.Report{Result: result, Mode: "plan", Cluster: s.cluster, Duration: time.Since(start), Compared: flags.against != ""}
-			return s.finish(r, err != nil || isBadDump(result.Err))
+			r.Cluster, r.Duration, r.Warnings = s.cluster, time.Since(start), s.warnings.all()
+			if r.Err == nil {
+				r.Err = flags.strict.objections(r.Warnings, r.Missing)
+			}
+			if err := s.finish(r, err != nil || isBadDump(r.Err)); err != nil || !flags.exitCode || len(r.Pods) == 0 {
+				return err
+			}
+			return exitDiffers
 		},
 	}
 	flags.addFlags(command.Flags())
 	command.Flags().Var(&flags.against, "against", "show only the verdicts that differ from those of these older rules")
+	command.Flags().BoolVar(&flags.exitCode, "exit-code", false, "with --against, exit with status 3 if any verdict differs")
+	flags.strict.addFlag(command.Flags())
 	return command
 }
 
 type planFlags struct {
 	sourceFlags
-	against pathFlag
+	against  pathFlag
+	exitCode bool
+	strict   strictFlag
 }
 
 // plan returns an error only for bad input.
-func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error) {
+func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, []sweep.Permission, error) {
+	if f.exitCode && f.against == "" {
+		return nil, nil, errors.New("--exit-code needs older rules to compare with; add --against, or leave the flag out")
+	}
 	var old *rules.Set
 	source, opts, err := f.open(s, s.settings.Scope)
 	if err == nil && f.against != "" {
 		old, err = s.loadOldRules(ctx, string(f.against))
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
@@ -70,7 +84,7 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, error)
 		return sweep.Plan(ctx, source, s.rules, opts), nil
 	})
 	if err != nil {
-		result = &sweep.Result{Err: err, Rules: s.rules.Names()}
+		return &sweep.Result{Err: err, Rules: s.rules.Names()}, nil, nil
 	}
-	return result, nil
+	return result, s.missingPermissions(ctx, source, result, opts), nil
 }

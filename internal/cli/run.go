@@ -73,7 +73,7 @@ func run(command *cobra.Command, streams Streams, confirm bool) error {
 			s.waitJitter(ctx)
 		}
 		start := time.Now()
-		r.Result = s.sweep(ctx, cluster, scope, nil)
+		r.Result, r.Missing = s.sweep(ctx, cluster, scope, nil)
 		r.Duration, pushes = time.Since(start), true
 	}
 	s.progress.Clear()
@@ -102,7 +102,8 @@ func (s *session) waitJitter(ctx context.Context) {
 }
 
 // sweep plans and removes. With a confirmed plan, it removes no pod beyond that.
-func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope config.Scope, confirmed *sweep.Result) *sweep.Result {
+// A dry run also returns the permissions that it would lack.
+func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope config.Scope, confirmed *sweep.Result) (*sweep.Result, []sweep.Permission) {
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
 	opts := s.options(scope)
@@ -113,7 +114,7 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 	}
 	s.logPlanned(ctx, result)
 	if s.settings.DryRun {
-		return result
+		return result, s.missingPermissions(ctx, cluster, result, opts)
 	}
 
 	done := 0
@@ -124,7 +125,7 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 	}
 	s.progress.Start("Removing")
 	sweep.Apply(ctx, result, opts)
-	return result
+	return result, nil
 }
 
 // logPlanned logs the pods whose outcome is final before any removal.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
@@ -23,6 +24,7 @@ type session struct {
 	rules    *rules.Set
 	version  string
 	stdin    *standardInput
+	warnings *warningLines
 	// cluster is set by connect.
 	cluster *report.Cluster
 }
@@ -33,8 +35,9 @@ func newSession(command *cobra.Command, streams Streams, use usage) (*session, e
 	settings, err := config.Load(command.Flags(), use == scheduled)
 	s := &session{
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
-		stdin: &standardInput{Reader: streams.In},
+		stdin: &standardInput{Reader: streams.In}, warnings: &warningLines{},
 	}
+	s.log = slog.New(slog.NewMultiHandler(s.log.Handler(), warningList{warningLines: s.warnings}))
 	klog.SetSlogLogger(s.log)
 	for _, warning := range settings.Warnings {
 		s.log.Warn(warning)
@@ -59,10 +62,14 @@ func (s *session) loadRules(ctx context.Context, path string) (*rules.Set, error
 }
 
 // loadOldRules loads the other side of a comparison, to which --rule does not belong.
+// Its warnings are dropped, so that a change which mends one passes --strict.
 func (s *session) loadOldRules(ctx context.Context, path string) (*rules.Set, error) {
-	old := *s
-	old.settings.InlineRules = nil
-	return old.loadRules(ctx, path)
+	if err := s.stdin.reserve(path); err != nil {
+		return nil, err
+	}
+	old := s.settings
+	old.InlineRules = nil
+	return readUntilDone(ctx, func() (*rules.Set, error) { return old.LoadRules(path, s.stdin, s.log) })
 }
 
 // connect returns the cluster, and the scope with the context's namespace as

@@ -20,7 +20,7 @@ type requestPolicy struct {
 	admitted bool
 }
 
-type requestPolicies struct{ list, removal, lookup, log, event requestPolicy }
+type requestPolicies struct{ list, removal, lookup, log, event, review requestPolicy }
 
 func newRequestPolicies(rate float64) requestPolicies {
 	shared := newPacer(readRateFactor * rate)
@@ -33,5 +33,6 @@ func newRequestPolicies(rate float64) requestPolicies {
 		lookup:  requestPolicy{pacer: shared, timeout: 10 * time.Second, attempts: 4},
 		log:     requestPolicy{pacer: shared, timeout: 10 * time.Minute, attempts: 3},
 		event:   requestPolicy{pacer: shared, timeout: 5 * time.Second, attempts: 3},
+		review:  requestPolicy{pacer: shared, timeout: 5 * time.Second, attempts: 2},
 	}
 }

@@ -78,6 +78,9 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 	if names != nil {
 		attrs = append(attrs, slog.String(leftOutKey, strings.Join(names, ",")))
 	}
+	if len(r.Missing) > 0 {
+		attrs = append(attrs, slog.String("missingPermissions", strings.Join(describePermissions(r.Missing), "; ")))
+	}
 	level := slog.LevelInfo
 	if !s.Success {
 		level = slog.LevelError

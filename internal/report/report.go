@@ -19,6 +19,10 @@ type Report struct {
 	Compared bool
 	// Cluster is nil for a dump, or if none was found.
 	Cluster *Cluster
+	// Missing is what the planned removals would be refused. It is nil if that is not known.
+	Missing []sweep.Permission
+	// Warnings repeat those of the log, and are safe to show.
+	Warnings []string
 }
 
 // Failure reports whether the command failed. The error is nil if only single pods did.
@@ -35,6 +39,7 @@ type summary struct {
 	Outcomes          map[sweep.Outcome]int `json:"outcomes"`
 	Rules             map[string]int        `json:"rules"`
 	NamespacesLeftOut []leftOut             `json:"namespacesLeftOut"`
+	Missing           []sweep.Permission    `json:"missingPermissions,omitzero"`
 }
 
 // maxLeftOutShown is how many namespaces the table and the log name as left out.
@@ -49,7 +54,7 @@ func (r Report) summary() summary {
 	s := summary{
 		Mode: r.Mode, Cluster: r.Cluster, Success: r.Succeeded(), Errors: append([]string{}, text.Lines(r.Err)...),
 		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Matched: len(r.Pods),
-		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: []leftOut{},
+		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: []leftOut{}, Missing: r.Missing,
 	}
 	for _, outcome := range sweep.Outcomes() {
 		s.Outcomes[outcome] = 0

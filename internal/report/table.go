@@ -141,6 +141,9 @@ func (r Report) writeSummary(p printer) {
 		}
 		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
 	}
+	for _, permission := range describePermissions(r.Missing) {
+		p.paragraph(terminal.Yellow, "Missing permission: "+permission)
+	}
 	p.cluster(r.Cluster)
 	p.paragraph(terminal.Bold, r.headline(summary))
 }

@@ -1,0 +1,106 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	authorizationv1 "k8s.io/api/authorization/v1"
+
+	"podsweep/internal/kube"
+	"podsweep/rules"
+)
+
+// A Permission is one verb on one resource.
+type Permission struct {
+	// Namespace is empty for the whole cluster.
+	Namespace string `json:"namespace"`
+	Verb      string `json:"verb"`
+	// Resource is spelled as kubectl takes it: pods, pods/log or jobs.batch.
+	Resource string `json:"resource"`
+}
+
+func (p Permission) String() string {
+	if p.Namespace == "" {
+		return p.Verb + " on " + p.Resource + ", cluster-wide"
+	}
+	return p.Verb + " on " + p.Resource + " in " + p.Namespace
+}
+
+func comparePermissions(a, b Permission) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Verb, b.Verb))
+}
+
+// MissingPermissions returns what the removals of a plan would be refused under
+// these options, by access review. Removals that a cap defers count too. If
+// there are none, it sends no request.
+func (c *Cluster) MissingPermissions(ctx context.Context, plan *Result, opts Options) ([]Permission, error) {
+	needed := permissionsToRemove(plan, opts)
+	// One answer for the whole cluster can save one for each namespace.
+	namespaces := map[Permission]int{}
+	for _, p := range needed {
+		namespaces[p.everywhere()]++
+	}
+	maps.DeleteFunc(namespaces, func(_ Permission, count int) bool { return count == 1 })
+	refused, err := c.refused(ctx, slices.Collect(maps.Keys(namespaces)))
+	if err == nil {
+		refused, err = c.refused(ctx, slices.DeleteFunc(needed, func(p Permission) bool {
+			return namespaces[p.everywhere()] > 0 && !slices.Contains(refused, p.everywhere())
+		}))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("an access review failed: %s", kube.Describe(err))
+	}
+	slices.SortFunc(refused, comparePermissions)
+	return refused, nil
+}
+
+func (p Permission) everywhere() Permission { return Permission{Verb: p.Verb, Resource: p.Resource} }
+
+func permissionsToRemove(plan *Result, opts Options) []Permission {
+	needed := map[Permission]bool{}
+	for _, pod := range plan.Pods {
+		if !pod.decision.Removes() {
+			continue
+		}
+		need := func(applies bool, verb, resource string) {
+			if applies {
+				needed[Permission{pod.Namespace, verb, resource}] = true
+			}
+		}
+		// An eviction needs this too, for the dry-run delete before it.
+		need(true, "delete", "pods")
+		need(pod.decision == rules.Evict, "create", "pods/eviction")
+		need(pod.decision == rules.Force && pod.traits.hasFinalizers, "patch", "pods")
+		need(opts.ArchiveDir != "", "get", "pods/log")
+		need(opts.Events, "create", "events")
+	}
+	return slices.Collect(maps.Keys(needed))
+}
+
+func (c *Cluster) refused(ctx context.Context, permissions []Permission) ([]Permission, error) {
+	var mu sync.Mutex
+	refused := []Permission{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.concurrency)
+	for _, p := range permissions {
+		group.Go(func() error {
+			// Every resource of a removal is in the core group.
+			resource, subresource, _ := strings.Cut(p.Resource, "/")
+			allowed, err := c.client.Allows(ctx, authorizationv1.ResourceAttributes{Namespace: p.Namespace, Verb: p.Verb, Resource: resource, Subresource: subresource})
+			if !allowed {
+				mu.Lock()
+				defer mu.Unlock()
+				refused = append(refused, p)
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	return refused, err
+}
