@@ -32,6 +32,12 @@ func (p Permission) String() string {
 	return p.Verb + " on " + p.Resource + " in " + p.Namespace
 }
 
+// adviseOnPermission names a command that prints the permission, given the flags
+// that it needs for that. Applying the output would overwrite an installed role.
+func (o Options) adviseOnPermission(flags string) string {
+	return `add the permission to your manifests or Helm values; "` + cmp.Or(o.RBACCommand, "podsweep rbac") + flags + `" prints a role that has it`
+}
+
 func comparePermissions(a, b Permission) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Verb, b.Verb))
 }

@@ -115,7 +115,7 @@ type namespaceState struct {
 	eventFailures atomic.Int32
 }
 
-var errDeleteForbidden = errors.New(`missing permission: delete on pods in this namespace ("podsweep rbac" prints a Role that has it)`)
+var errDeleteForbidden = errors.New("missing permission: delete on pods in this namespace")
 
 func namespacesOf(ctx context.Context, pods []*Pod) map[string]*namespaceState {
 	namespaces := map[string]*namespaceState{}
@@ -146,7 +146,7 @@ func (a *applier) remove(pod *Pod, watch *stallWatch) (kube.Effect, error) {
 	})
 	switch {
 	case errors.Is(err, kube.ErrDeleteForbidden):
-		namespace.cancel(errDeleteForbidden)
+		namespace.cancel(fmt.Errorf("%w (%s)", errDeleteForbidden, a.opts.adviseOnPermission("")))
 	case effect.Accepted && a.opts.Events:
 		a.recordEvent(pod, namespace)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -74,8 +73,8 @@ func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
 
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
-func (c *Cluster) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
-	return newResolver(c.client, set, log)
+func (c *Cluster) newResolver(set *rules.Set, opts Options) rules.Resolver {
+	return newResolver(c.client, set, opts)
 }
 
 func (c *Cluster) maxRequests() int { return c.concurrency }
@@ -98,9 +97,5 @@ type listError struct {
 func (e listError) Unwrap() error { return e.err }
 
 func (e listError) Error() string {
-	hint := ""
-	if kube.IsForbidden(e.err) {
-		hint = `; "podsweep rbac" prints the permissions that are needed`
-	}
-	return fmt.Sprintf("cannot list the pods of %s, so none there are removed: %s%s", cmp.Or(e.namespace, "all namespaces"), e.err, hint)
+	return fmt.Sprintf("cannot list the pods of %s, so none there are removed: %s", cmp.Or(e.namespace, "all namespaces"), e.err)
 }

@@ -42,7 +42,7 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 		s.query.FieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
 	}
 	var found []*Explanation
-	resolver := source.newResolver(set, opts.log())
+	resolver := source.newResolver(set, opts)
 	s.withUnswept = true
 	s.includeUnselected()
 	s.newConsumer = func(now time.Time) consumer {

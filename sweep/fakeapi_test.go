@@ -121,8 +121,8 @@ func (f *fakeAPI) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	return nil
 }
 
-func (f *fakeAPI) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
-	return newResolver(f, set, log)
+func (f *fakeAPI) newResolver(set *rules.Set, opts Options) rules.Resolver {
+	return newResolver(f, set, opts)
 }
 
 func (f *fakeAPI) Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error) {

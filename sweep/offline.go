@@ -62,11 +62,11 @@ func (offline) maxRequests() int { return 1 }
 
 func (offline) newTarget() *target { return nil }
 
-func (o offline) newResolver(set *rules.Set, log *slog.Logger) rules.Resolver {
+func (o offline) newResolver(set *rules.Set, opts Options) rules.Resolver {
 	if o.resolverFor != nil {
 		return o.resolverFor(set)
 	}
-	return &offlineResolver{log: log}
+	return &offlineResolver{log: opts.log()}
 }
 
 type offlineResolver struct {

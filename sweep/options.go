@@ -55,6 +55,9 @@ type Options struct {
 	OnRemoval func(pod *Pod, left int)
 	// Log receives warnings. It defaults to slog's own.
 	Log *slog.Logger
+	// RBACCommand is what the advice on a missing permission tells people to type.
+	// It defaults to "podsweep rbac".
+	RBACCommand string
 }
 
 func (o Options) many() bool { return o.AllNamespaces || o.NamespaceSelector != "" }

@@ -50,7 +50,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		var resolvers []rules.Resolver
 		for i, set := range sets {
 			matched[i].unknownControllers = map[string]string{}
-			resolvers = append(resolvers, source.newResolver(set, opts.log()))
+			resolvers = append(resolvers, source.newResolver(set, opts))
 		}
 		s.newConsumer = func(now time.Time) consumer {
 			var all consumers

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ type objectReader interface {
 type resolver struct {
 	cluster objectReader
 	set     *rules.Set
-	log     *slog.Logger
+	opts    Options
 	health  *lookupHealth
 
 	mu      sync.Mutex
@@ -56,9 +55,9 @@ type collection struct {
 	namespace string
 }
 
-func newResolver(cluster objectReader, set *rules.Set, log *slog.Logger) *resolver {
+func newResolver(cluster objectReader, set *rules.Set, opts Options) *resolver {
 	return &resolver{
-		cluster: cluster, set: set, log: log, health: newLookupHealth(),
+		cluster: cluster, set: set, opts: opts, health: newLookupHealth(),
 		groups: map[string]*discovered{}, asking: map[digest]chan struct{}{}, warned: map[string]bool{},
 	}
 }
@@ -220,12 +219,24 @@ func (r *resolver) ask(sending, ctx context.Context, where collection, l rules.L
 	case kube.IsForbidden(err):
 		// A 403 says nothing about whether the object exists.
 		answer = &rules.Answer{Problem: fmt.Sprintf("missing permission: get on %s", resource)}
-		r.warn(ctx, l, answer.Problem, answer.Problem+`; "podsweep rbac" prints a Role that has it`)
+		r.warn(ctx, l, answer.Problem, answer.Problem+"; "+r.opts.adviseOnPermission(rbacFlagFor(where, l)))
 	default:
 		answer = &rules.Answer{Problem: fmt.Sprintf("reading %s failed: %s", resource, kube.Describe(err))}
 		r.warn(ctx, l, resource.String(), answer.Problem)
 	}
 	return answer
+}
+
+// rbacFlagFor is needed because the rules do not show every kind that owns a pod.
+func rbacFlagFor(where collection, l rules.Lookup) string {
+	switch resource := where.resource.GroupResource().String(); {
+	case l.Node:
+		return ""
+	case where.resource.Namespaced:
+		return " --owner-resource " + resource
+	default:
+		return " --cluster-owner-resource " + resource
+	}
 }
 
 func (r *resolver) read(ctx context.Context, where collection, l rules.Lookup) (*rules.Answer, error) {
@@ -266,6 +277,6 @@ func (r *resolver) warn(ctx context.Context, l rules.Lookup, topic, problem stri
 func (r *resolver) warnLocked(ctx context.Context, l rules.Lookup, topic, problem string) {
 	if !l.ForGuard && !r.warned[topic] && ctx.Err() == nil {
 		r.warned[topic] = true
-		r.log.Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
+		r.opts.log().Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
 	}
 }

@@ -156,6 +156,9 @@ func (s *scan) noteFailures(failures map[string]error, runEnded error) {
 		}
 		failure, _ := errors.AsType[listError](err)
 		s.leaveOut(namespace, "cannot list its pods: "+kube.Describe(cmp.Or(failure.err, err)))
+		if kube.IsForbidden(err) {
+			err = fmt.Errorf("%w; %s", err, s.opts.adviseOnPermission(""))
+		}
 		if failed++; failed <= maxListErrors {
 			s.errs = append(s.errs, err)
 		}

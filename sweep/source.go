@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,7 +23,7 @@ type Source interface {
 	// maxRequests is how many lists and look-ups may be under way at once. Above
 	// 1, eachPod and the resolver must be safe for concurrent use.
 	maxRequests() int
-	newResolver(set *rules.Set, log *slog.Logger) rules.Resolver
+	newResolver(set *rules.Set, opts Options) rules.Resolver
 	// newTarget returns nil if the pods cannot be removed.
 	newTarget() *target
 }

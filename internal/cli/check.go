@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,12 +19,18 @@ import (
 
 const expectAnnotation = "podsweep/expect"
 
+type checkFlags struct {
+	dumpFlags
+	manifests pathFlag
+	strict    strictFlag
+}
+
 func checkCommand(streams Streams) *cobra.Command {
-	var flags dumpFlags
+	var flags checkFlags
 	command := &cobra.Command{
 		Use:   "check [FIXTURE...]",
-		Short: "Validate the rules with no cluster, and test them on fixtures",
-		Long: `Validate the rules with no cluster, and test them on fixtures.
+		Short: "Validate rules and manifests with no cluster, and test on fixtures",
+		Long: `Validate rules and manifests with no cluster, and test the rules on fixtures.
 
 A fixture is a file of pods, or a directory of such files. Annotate each pod
 with podsweep/expect: delete or keep. Each file is judged separately, and may
@@ -32,34 +39,53 @@ also hold the owners and nodes of its pods.`,
   podsweep check -f rules.yaml
 
   # Test, at a fixed time so that the fixtures do not age
-  podsweep check -f rules.yaml --at 2026-01-10 fixtures/`,
+  podsweep check -f rules.yaml --at 2026-01-10 fixtures/
+
+  # Check an install's settings, rules and permissions
+  kustomize build manifests/overlays/enforcing | podsweep check --manifests - --strict`,
 		RunE: func(command *cobra.Command, fixtures []string) error {
-			s, err := newSession(command, streams, interactive)
+			s, err := newSessionWithoutRules(command, streams, interactive)
 			var result report.Check
-			if err == nil {
-				result.Rules = s.rules.Names()
-				ctx, cancel := s.withTimeout(command.Context())
-				defer cancel()
-				result.Fixtures, err = readUntilDone(ctx, func() ([]report.Fixture, error) { return s.checkFixtures(ctx, fixtures, flags) })
+			// Manifests bring their own rules.
+			if err == nil && (flags.manifests == "" || len(fixtures) > 0 || typedFlags(command.Flags(), "rules", "presets", "rule") != "") {
+				s.rules, err = s.loadRules(command.Context(), s.settings.Rules)
 			}
-			if result.Err = err; err == nil || s.format == "json" {
+			if err == nil {
+				result, err = flags.check(command.Context(), s, fixtures)
+			}
+			result.Warnings = s.warnings.all()
+			result.Err = cmp.Or(err, flags.strict.objections(result.Warnings, nil))
+			if err == nil || s.format == "json" {
 				if err := s.print(result); err != nil {
 					return err
 				}
 			}
 			switch {
-			case isUnfinished(err):
-				return s.fail(exitFailed, err)
-			case err != nil:
+			case err != nil && !isUnfinished(err):
 				return s.fail(exitUsage, err)
-			case result.Failures() > 0:
-				return exitFailed
+			case !result.Succeeded():
+				return s.fail(exitFailed, result.Err)
 			}
 			return nil
 		},
 	}
 	flags.addFlags(command.Flags())
+	command.Flags().Var(&flags.manifests, "manifests", "check each podsweep CronJob in the output of kustomize build or helm template, or in - for standard input")
+	flags.strict.addFlag(command.Flags())
 	return command
+}
+
+func (f checkFlags) check(ctx context.Context, s *session, fixtures []string) (result report.Check, err error) {
+	ctx, cancel := s.withTimeout(ctx)
+	defer cancel()
+	if s.rules != nil {
+		result.Rules = s.rules.Names()
+	}
+	result.Fixtures, err = readUntilDone(ctx, func() ([]report.Fixture, error) { return s.checkFixtures(ctx, fixtures, f.dumpFlags) })
+	if err == nil && f.manifests != "" {
+		result.CronJobs, err = readUntilDone(ctx, func() ([]report.CronJob, error) { return s.checkManifests(string(f.manifests)) })
+	}
+	return result, err
 }
 
 func (s *session) checkFixtures(ctx context.Context, paths []string, flags dumpFlags) ([]report.Fixture, error) {

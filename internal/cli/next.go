@@ -33,6 +33,13 @@ func nextCommands(command *cobra.Command, settings config.Settings, at time.Time
 	return next
 }
 
+// rbacCommandFor repeats the flags that bear on permissions. Variables need no
+// repeating, and --dry-run would leave the removals out.
+func rbacCommandFor(command *cobra.Command) string {
+	return command.Root().DisplayName() + " rbac" + typedFlags(command.Flags(), "kubeconfig", "context", "rules", "presets", "rule",
+		"namespace", "all-namespaces", "namespace-selector", "archive-dir", "archive-skip-logs-after", "events")
+}
+
 // typedFlags returns those of the named flags that were given, each after a space.
 func typedFlags(flags *pflag.FlagSet, names ...string) string {
 	var line strings.Builder

@@ -30,8 +30,13 @@ func rbacCommand(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rbac",
 		Short: "Print the smallest Role or ClusterRole for these rules",
-		Example: `  # Grant what a sweep of one namespace needs
-  podsweep rbac -f rules.yaml -n awx --events | kubectl apply -f -
+		Long: `Print the smallest Role or ClusterRole for these rules and settings.
+
+If Helm or kustomize installed podsweep, do not apply the output: it would
+replace their role. Copy the rules into the chart's rbac.extraRules and
+rbac.extraClusterRules, or into the role in your manifests.`,
+		Example: `  # Grant an account of your own what a sweep of one namespace needs
+  podsweep rbac -f rules.yaml -n awx --service-account sweeper | kubectl apply -f -
 
   # The whole cluster, with owners of a custom kind
   podsweep rbac -f rules.yaml -A --service-account podsweep:podsweep --owner-resource workflows.argoproj.io`,
@@ -41,17 +46,17 @@ func rbacCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
-			request, err := flags.request(s)
+			request, account, err := flags.request(s)
 			if err != nil {
 				return s.fail(exitUsage, err)
 			}
-			if others := request.Needs.OtherOwners; others != nil && request.Owners == nil && request.ClusterOwners == nil {
-				s.log.Warn("the rules may look up owners whose resources are not known; give each an owner entry with resource, or name it with --owner-resource", "kinds", strings.Join(others, ","))
+			for _, kind := range request.UncoveredOwners() {
+				s.log.Warn("the rules may look up owners that these roles do not cover; "+adviseOnOwner(kind), "kind", kind)
 			}
 			if s.settings.DryRun {
 				s.log.Warn("these permissions are for a dry run, and do not allow removals")
 			}
-			return s.print(manifests(rbac.Objects(request)))
+			return s.print(manifests(rbac.Objects(request.Permissions(), account)))
 		},
 	}
 	command.Flags().StringVar(&flags.account, "service-account", "podsweep", "the account to bind, as `[namespace:]name`")
@@ -60,24 +65,29 @@ func rbacCommand(streams Streams) *cobra.Command {
 	return command
 }
 
-func (f *rbacFlags) request(s *session) (rbac.Request, error) {
+func adviseOnOwner(kind string) string {
+	const entry = "give the kind an owner entry with resource"
+	if likely := rbac.LikelyResource(kind); likely != "" {
+		return "add --owner-resource " + likely + ", or if its plural is another, " + entry
+	}
+	return entry + ", or name its plural and its group with --owner-resource"
+}
+
+func (f *rbacFlags) request(s *session) (rbac.Request, types.NamespacedName, error) {
 	defaultNamespace := metav1.NamespaceDefault
 	if named := s.settings.Scope.Namespaces; len(named) > 0 {
 		defaultNamespace = named[0]
 	} else if _, context, err := s.settings.Cluster(); err == nil {
 		defaultNamespace = context.Namespace
 	} else if s.settings.Kubeconfig != "" || s.settings.Context != "" {
-		return rbac.Request{}, err
+		return rbac.Request{}, types.NamespacedName{}, err
 	}
 	account, accountErr := parseAccount(f.account, defaultNamespace)
 	owners, ownersErr := parseResources("--owner-resource", f.owners)
 	clusterOwners, clusterErr := parseResources("--cluster-owner-resource", f.clusterOwners)
-	request := rbac.Request{
-		Needs: s.rules.Needs(), Scope: s.settings.Scope.WithDefault(defaultNamespace),
-		DryRun: s.settings.DryRun, Archive: s.settings.ArchiveDir != "", Events: s.settings.Events,
-		Account: account, Owners: owners, ClusterOwners: clusterOwners,
-	}
-	return request, errors.Join(accountErr, ownersErr, clusterErr)
+	request := rbac.Request{Needs: s.rules.Needs(), Settings: s.settings, Owners: owners, ClusterOwners: clusterOwners}
+	request.Settings.Scope = s.settings.Scope.WithDefault(defaultNamespace)
+	return request, account, errors.Join(accountErr, ownersErr, clusterErr)
 }
 
 func parseAccount(value, defaultNamespace string) (types.NamespacedName, error) {

@@ -25,6 +25,8 @@ type session struct {
 	version  string
 	stdin    *standardInput
 	warnings *warningLines
+	// rbacCommand prints the roles for these rules and settings.
+	rbacCommand string
 	// cluster is set by connect.
 	cluster *report.Cluster
 }
@@ -32,20 +34,25 @@ type session struct {
 // newSession loads the settings and the rules. The session can report even if
 // there is an error.
 func newSession(command *cobra.Command, streams Streams, use usage) (*session, error) {
+	s, err := newSessionWithoutRules(command, streams, use)
+	if err == nil {
+		s.rules, err = s.loadRules(command.Context(), s.settings.Rules)
+	}
+	return s, err
+}
+
+func newSessionWithoutRules(command *cobra.Command, streams Streams, use usage) (*session, error) {
 	settings, err := config.Load(command.Flags(), use == scheduled)
 	s := &session{
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
-		stdin: &standardInput{Reader: streams.In}, warnings: &warningLines{},
+		stdin: &standardInput{Reader: streams.In}, warnings: &warningLines{}, rbacCommand: rbacCommandFor(command),
 	}
 	s.log = slog.New(slog.NewMultiHandler(s.log.Handler(), warningList{warningLines: s.warnings}))
 	klog.SetSlogLogger(s.log)
 	for _, warning := range settings.Warnings {
 		s.log.Warn(warning)
 	}
-	if err = cmp.Or(err, checkOutput(command, settings)); err == nil {
-		s.rules, err = s.loadRules(command.Context(), settings.Rules)
-	}
-	return s, err
+	return s, cmp.Or(err, checkOutput(command, settings))
 }
 
 func (s *session) loadRules(ctx context.Context, path string) (*rules.Set, error) {
@@ -90,7 +97,7 @@ func (s *session) options(scope config.Scope) sweep.Options {
 		Namespaces: scope.Namespaces, AllNamespaces: scope.All, NamespaceSelector: scope.Selector, ExcludeNamespaces: scope.Exclude,
 		LabelSelector: s.settings.Selector,
 		MaxDeletes:    s.settings.MaxDeletes, MaxPerNamespace: s.settings.MaxPerNamespace, MaxPerOwner: s.settings.MaxPerOwner, AbortAbove: s.settings.AbortAbove,
-		Self: config.OwnPod(), ArchiveDir: s.settings.ArchiveDir, Events: s.settings.Events, Log: s.log,
+		Self: config.OwnPod(), ArchiveDir: s.settings.ArchiveDir, Events: s.settings.Events, Log: s.log, RBACCommand: s.rbacCommand,
 		OnScan: func(scanned, total int) { s.progress.Update("Scanning", scanned, total) },
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -19,22 +20,46 @@ const prefix = "PODSWEEP_"
 
 func (s setting) flagName() string { return strings.ToLower(strings.ReplaceAll(s.name, "_", "-")) }
 
-// Load reads the variables and the flags that AddFlags defined, for a command
-// that removes pods or one that does not. With an error it still returns the
-// settings that were good, so that the failure can be logged, reported and pushed.
+// Load reads the process's variables and the flags that AddFlags defined, for a
+// command that removes pods or one that does not. With an error it still returns
+// the settings that were good, so that the failure can be logged, reported and pushed.
 func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
+	env := environment{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
 	var v variables
+	readErr := envconfig.Process("podsweep", &v)
+	settings, err := env.load(&v, flags, removes)
+	return settings, errors.Join(readErr, err)
+}
+
+// LoadFrom is Load for the variables of another process, such as a CronJob's.
+func LoadFrom(env map[string]string, flags *pflag.FlagSet, removes bool) (Settings, error) {
+	var v variables
+	for _, s := range table(&v, &Settings{}) {
+		*s.variable = env[prefix+s.name]
+	}
+	return environment(env).load(&v, flags, removes)
+}
+
+// An environment has all variables, by name. The checks for mistakes need those
+// that are not settings too.
+type environment map[string]string
+
+func (env environment) load(v *variables, flags *pflag.FlagSet, removes bool) (Settings, error) {
 	var settings Settings
-	all := table(&v, &settings)
-	errs := append(unknownVariables(all), envconfig.Process("podsweep", &v))
+	all := table(v, &settings)
+	errs := env.unknownVariables(all)
 	note := func(err error, selectsGroup bool) {
 		errs = append(errs, err)
 		settings.UnknownGroup = settings.UnknownGroup || err != nil && selectsGroup
 	}
 	for _, s := range all {
 		flag := flagOf(flags, s.flagName())
-		note(s.load(flag), s.selectsGroup)
-		if warning := s.warning(flag); warning != "" {
+		note(s.load(flag, env), s.selectsGroup)
+		if warning := s.warning(flag, env); warning != "" {
 			settings.Warnings = append(settings.Warnings, warning)
 		}
 	}
@@ -49,16 +74,16 @@ func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
 	note(err, true)
 	note(settings.loadFlagsOnly(flags), false)
 	if removes && !flags.Changed("dry-run") && v.DryRun == "" {
-		note(bareDryRun(), true)
+		note(env.bareDryRun(), true)
 	}
 	return settings, errors.Join(errs...)
 }
 
 // load treats an empty value as an unset one, except where that could widen a run.
-func (s setting) load(flag *flagValue) error {
+func (s setting) load(flag *flagValue, env environment) error {
 	variable := strings.TrimSpace(*s.variable)
 	value, origin := variable, prefix+s.name
-	_, given := os.LookupEnv(origin)
+	_, given := env[origin]
 	refuseEmpty := s.refuseEmpty != nil && s.refuseEmpty()
 	if flag.given {
 		typed := strings.TrimSpace(flag.text)
@@ -92,14 +117,14 @@ func (s setting) dropsNarrower(dropped, used string) bool {
 }
 
 // warning is about a variable that has no effect, though someone has set it.
-func (s setting) warning(flag *flagValue) string {
+func (s setting) warning(flag *flagValue, env environment) string {
 	if flag.given || strings.TrimSpace(*s.variable) != "" {
 		return ""
 	}
-	if s.warnIfBare && os.Getenv(s.name) != "" {
+	if s.warnIfBare && env[s.name] != "" {
 		return s.name + " is ignored; podsweep reads only " + prefix + s.name
 	}
-	if _, set := os.LookupEnv(prefix + s.name); set && s.ifEmpty != "" {
+	if _, set := env[prefix+s.name]; set && s.ifEmpty != "" {
 		return prefix + s.name + " is empty, so " + s.ifEmpty + "; give it a value, or leave it out"
 	}
 	return ""
@@ -107,10 +132,10 @@ func (s setting) warning(flag *flagValue) string {
 
 // bareDryRun refuses a DRY_RUN without the prefix, since whoever set it expects
 // that nothing is removed.
-func bareDryRun() error {
-	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
-		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); value == "" || !slices.Contains([]string{"DRY_RUN", "DRY-RUN", "DRYRUN"}, strings.ToUpper(name)) {
+func (env environment) bareDryRun() error {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		value := strings.TrimSpace(env[name])
+		if value == "" || !slices.Contains([]string{"DRY_RUN", "DRY-RUN", "DRYRUN"}, strings.ToUpper(name)) {
 			continue
 		}
 		if dry, err := asBool(value); dry || err != nil {
@@ -124,16 +149,15 @@ func bareDryRun() error {
 var serviceVariable = regexp.MustCompile(`^PODSWEEP_(PORT=|\w+_PORT=(tcp|udp|sctp)://|(\w+_)?(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)=)`)
 
 // unknownVariables refuses what is not a setting: a mistyped DRY_RUN must not delete.
-func unknownVariables(all []setting) []error {
+func (env environment) unknownVariables(all []setting) []error {
 	var known []string
 	for _, s := range all {
 		known = append(known, s.name)
 	}
 	var errs []error
-	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
-		name, _, _ := strings.Cut(entry, "=")
+	for _, name := range slices.Sorted(maps.Keys(env)) {
 		rest, ours := strings.CutPrefix(strings.ToUpper(name), prefix)
-		if !ours || serviceVariable.MatchString(entry) || slices.Contains(known, rest) && name == prefix+rest {
+		if !ours || serviceVariable.MatchString(name+"="+env[name]) || slices.Contains(known, rest) && name == prefix+rest {
 			continue
 		}
 		fix := `unset it, or see "podsweep --help"`

@@ -12,10 +12,13 @@ import (
 	"podsweep/sweep"
 )
 
-// A Check is the result of validating rules and testing them on fixtures.
+// A Check is the result of validating rules, testing them on fixtures, and checking manifests.
 type Check struct {
+	// Rules is nil if only manifests were checked.
 	Rules    []string
 	Fixtures []Fixture
+	CronJobs []CronJob
+	Warnings []string
 	Err      error
 }
 
@@ -46,8 +49,8 @@ func (f Fixture) safeJSON() fixtureJSON {
 	return fixtureJSON{safe(f.File), safe(f.Pod.Namespace), safe(f.Pod.Name), f.Expect, passed, verdict}
 }
 
-// Failures counts the fixtures that did not get what they expect.
-func (c Check) Failures() int {
+// failures counts the fixtures that did not get what they expect.
+func (c Check) failures() int {
 	n := 0
 	for _, fixture := range c.Fixtures {
 		if !fixture.safeJSON().Passed {
@@ -57,23 +60,51 @@ func (c Check) Failures() int {
 	return n
 }
 
+// Succeeded is false for an error, a fixture that failed, or a missing permission.
+func (c Check) Succeeded() bool {
+	return c.Err == nil && c.failures() == 0 && !slices.ContainsFunc(c.CronJobs, func(job CronJob) bool { return len(job.Missing) > 0 })
+}
+
 // WriteJSON writes the check as one object.
 func (c Check) WriteJSON(w io.Writer) error {
 	form := struct {
 		Success  bool          `json:"success"`
 		Errors   []string      `json:"errors"`
+		Warnings []string      `json:"warnings"`
 		Rules    []string      `json:"rules"`
 		Fixtures []fixtureJSON `json:"fixtures"`
-	}{c.Err == nil && c.Failures() == 0, append([]string{}, text.Lines(c.Err)...), append([]string{}, c.Rules...), []fixtureJSON{}}
+		CronJobs []cronJobJSON `json:"cronJobs,omitempty"`
+	}{c.Succeeded(), append([]string{}, text.Lines(c.Err)...), append([]string{}, c.Warnings...), append([]string{}, c.Rules...), []fixtureJSON{}, nil}
+	for _, job := range c.CronJobs {
+		form.CronJobs = append(form.CronJobs, job.json())
+	}
 	for _, fixture := range c.Fixtures {
 		form.Fixtures = append(form.Fixtures, fixture.safeJSON())
 	}
 	return WriteIndented(w, form)
 }
 
-// WriteTable writes a line for each fixture, and the totals.
+// WriteTable writes what was found of each CronJob and each fixture, and the totals.
 func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p := newPrinter(w, screen)
+	lacking := 0
+	for _, job := range c.CronJobs {
+		if job.write(p); len(job.Missing) > 0 {
+			lacking++
+		}
+	}
+	if checked := "Checked " + text.Count(len(c.CronJobs), "CronJob"); lacking > 0 {
+		p.paragraph(terminal.Red, fmt.Sprintf("%s: %d with a missing permission.", checked, lacking))
+	} else if len(c.CronJobs) > 0 {
+		p.paragraph(terminal.Green, checked+": valid, and permitted.")
+	}
+	if c.Rules != nil || c.CronJobs == nil {
+		c.writeFixtures(p)
+	}
+	return p.out.Flush()
+}
+
+func (c Check) writeFixtures(p printer) {
 	var rows [][]string
 	for _, fixture := range c.Fixtures {
 		f := fixture.safeJSON()
@@ -88,11 +119,10 @@ func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
 	}
 	p.columns(slices.Values(rows))
 	total, colour := "The rules are valid: "+text.Count(len(c.Rules), "rule")+".", terminal.Green
-	if failures := c.Failures(); failures > 0 {
+	if failures := c.failures(); failures > 0 {
 		total, colour = fmt.Sprintf("%s %d of %s failed.", total, failures, text.Count(len(rows), "fixture")), terminal.Red
 	} else if len(rows) > 0 {
 		total += " " + text.Count(len(rows), "fixture") + " passed."
 	}
 	p.paragraph(colour, total)
-	return p.out.Flush()
 }

@@ -1,0 +1,105 @@
+package rbac
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/component-helpers/auth/rbac/validation"
+
+	"podsweep/sweep"
+)
+
+// Grants are what some roles and bindings allow one ServiceAccount.
+type Grants struct {
+	// rules are by namespace, with "" for the whole cluster.
+	rules map[string][]rbacv1.PolicyRule
+	// UnknownRoles are bound to the account, but are not among the objects.
+	UnknownRoles []string
+}
+
+// clusterAdmin is the one built-in role that is the same in every cluster.
+var clusterAdmin = Object{
+	TypeMeta: metav1.TypeMeta{Kind: "ClusterRole"}, Metadata: metav1.ObjectMeta{Name: "cluster-admin"},
+	Rules: []rbacv1.PolicyRule{{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"*"}}},
+}
+
+// GrantsTo follows the bindings as the API server does. Only cluster-scoped
+// objects may lack a namespace.
+func GrantsTo(account types.NamespacedName, objects []Object) Grants {
+	objects = slices.Concat(objects, []Object{clusterAdmin})
+	g := Grants{rules: map[string][]rbacv1.PolicyRule{}}
+	for _, binding := range objects {
+		namespace, ref := binding.Metadata.Namespace, binding.RoleRef
+		if ref == nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return includes(s, namespace, account) }) {
+			continue
+		}
+		i := slices.IndexFunc(objects, func(role Object) bool {
+			return role.Kind == ref.Kind && role.Metadata.Name == ref.Name && (role.Kind == "ClusterRole" || role.Metadata.Namespace == namespace)
+		})
+		if i < 0 {
+			g.UnknownRoles = append(g.UnknownRoles, ref.Kind+" "+ref.Name)
+			continue
+		}
+		g.rules[namespace] = append(g.rules[namespace], rulesOf(i, objects, map[int]bool{})...)
+	}
+	return g
+}
+
+func includes(subject rbacv1.Subject, bindingNamespace string, account types.NamespacedName) bool {
+	switch subject.Kind {
+	case rbacv1.ServiceAccountKind:
+		return subject.Name == account.Name && cmp.Or(subject.Namespace, bindingNamespace) == account.Namespace
+	case rbacv1.UserKind:
+		return subject.Name == "system:serviceaccount:"+account.Namespace+":"+account.Name
+	case rbacv1.GroupKind:
+		return slices.Contains([]string{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + account.Namespace}, subject.Name)
+	default:
+		return false
+	}
+}
+
+// rulesOf ignores an aggregated role's own rules, which Kubernetes overwrites.
+func rulesOf(role int, objects []Object, visited map[int]bool) (rules []rbacv1.PolicyRule) {
+	visited[role] = true
+	aggregation := objects[role].AggregationRule
+	if aggregation == nil {
+		return objects[role].Rules
+	}
+	for _, written := range aggregation.ClusterRoleSelectors {
+		selector, err := metav1.LabelSelectorAsSelector(&written)
+		for i, part := range objects {
+			if err == nil && !visited[i] && part.Kind == "ClusterRole" && selector.Matches(labels.Set(part.Metadata.Labels)) {
+				rules = append(rules, rulesOf(i, objects, visited)...)
+			}
+		}
+	}
+	return rules
+}
+
+// Allow reports whether a permission is granted for every object of its resource.
+func (g Grants) Allow(p sweep.Permission) bool {
+	covered, _ := validation.Covers(slices.Concat(g.rules[""], g.rules[p.Namespace]), policyRules([]sweep.Permission{p}))
+	return covered
+}
+
+// ResourceOf returns the resource that some rule names for a kind, if any.
+func (g Grants) ResourceOf(kind string) (schema.GroupResource, bool) {
+	for _, namespace := range slices.Sorted(maps.Keys(g.rules)) {
+		for _, rule := range g.rules[namespace] {
+			for _, group := range rule.APIGroups {
+				for _, name := range rule.Resources {
+					if resource := (schema.GroupResource{Group: group, Resource: name}); isResourceOf(kind, resource) {
+						return resource, true
+					}
+				}
+			}
+		}
+	}
+	return schema.GroupResource{}, false
+}
