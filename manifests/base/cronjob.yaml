@@ -3,6 +3,7 @@ kind: CronJob
 metadata:
   name: podsweep
 spec:
+  # There is no suspend here, so that an apply does not undo an emergency stop.
   schedule: "*/15 * * * *"
   concurrencyPolicy: Forbid
   startingDeadlineSeconds: 300
@@ -16,6 +17,16 @@ spec:
       # Jitter and time-out, with two minutes to start, report and push.
       activeDeadlineSeconds: 780
       template:
+        # A mesh's sidecar does not end, so the Job would run to its deadline.
+        metadata:
+          labels:
+            sidecar.istio.io/inject: "false"
+            kuma.io/sidecar-injection: disabled
+          annotations:
+            linkerd.io/inject: disabled
+            consul.hashicorp.com/connect-inject: "false"
+            openservicemesh.io/sidecar-injection: disabled
+            appmesh.k8s.aws/sidecarInjectorWebhook: disabled
         spec:
           serviceAccountName: podsweep
           restartPolicy: Never

@@ -1,5 +1,4 @@
-# Saves each pod's manifest and logs on a volume before its removal. List it
-# after cluster-wide, so that the ClusterRole gets the permission.
+# Saves each pod's manifest and logs on a volume before its removal.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

@@ -1,22 +1,22 @@
-# Sweeps every namespace but kube-*, with a ClusterRole in place of the Role.
-# The kustomization that uses it must set a namespace.
+# Sweeps every namespace but kube-*. The Role becomes a ClusterRole, with all that
+# was added to it. The kustomization that uses this must set a namespace.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-resources:
-  - rbac.yaml
 patches:
-  - patch: |-
-      $patch: delete
-      apiVersion: rbac.authorization.k8s.io/v1
-      kind: Role
-      metadata:
-        name: podsweep
-  - patch: |-
-      $patch: delete
-      apiVersion: rbac.authorization.k8s.io/v1
-      kind: RoleBinding
-      metadata:
-        name: podsweep
+  # An inner kustomization may have set a prefix or a namespace. To remove a field
+  # that may be absent, add it first.
+  - target: {kind: Role|RoleBinding, name: podsweep}
+    patch: |-
+      - {op: replace, path: /metadata/name, value: podsweep}
+      - {op: add, path: /metadata/namespace, value: none}
+      - {op: remove, path: /metadata/namespace}
+  - target: {kind: Role, name: podsweep}
+    patch: |-
+      - {op: replace, path: /kind, value: ClusterRole}
+  - target: {kind: RoleBinding, name: podsweep}
+    patch: |-
+      - {op: replace, path: /kind, value: ClusterRoleBinding}
+      - {op: replace, path: /roleRef/kind, value: ClusterRole}
   - patch: |-
       apiVersion: batch/v1
       kind: CronJob

@@ -1,24 +1,27 @@
+# The API server refuses a name with %, so without ../nodes-name these cannot be
+# applied, and cannot overwrite those of another namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: podsweep
+  name: "podsweep:%add nodes-name to transformers%:nodes"
   labels:
     app.kubernetes.io/name: podsweep
 rules:
   - apiGroups: [""]
-    resources: [pods]
-    verbs: [list, delete]
+    resources: [nodes]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: podsweep
+  name: "podsweep:%add nodes-name to transformers%:nodes"
   labels:
     app.kubernetes.io/name: podsweep
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: podsweep
+  name: unset
 subjects:
   - kind: ServiceAccount
-    name: podsweep
+    name: unset
+    namespace: unset
