@@ -1,10 +1,21 @@
+# As a subchart, it takes "enabled" for the parent's condition, and ignores "global".
+
+# Objects are named RELEASE-podsweep. These replace "podsweep", or the whole name.
+nameOverride: ""
+fullnameOverride: ""
+
 image:
   repository: podsweep
   tag: latest
+  # Such as sha256:... It is used in place of the tag.
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
 schedule: "*/15 * * * *"
+# Of the schedule, such as Europe/Berlin. Without it, that of the control plane.
+timeZone: ""
+# false does not end an emergency stop; see docs/stop.md.
 suspend: false
 
 # Nothing is removed until this is false.
@@ -15,6 +26,8 @@ dryRun: true
 rules: |
   version: 1
   presets: [awx, airflow, argo]
+# In place of rules: a ConfigMap of yours. Each of its keys is read as a rules file.
+existingConfigMap: ""
 
 # With none of these three, the release's own namespace is swept.
 namespaces: []
@@ -41,6 +54,10 @@ pushgateway:
   # For a URL with a password: a Secret that has it under the key "url".
   urlSecret: ""
   job: podsweep
+  # For a private CA: a ConfigMap or a Secret that has its certificate under caKey.
+  caConfigMap: ""
+  caSecret: ""
+  caKey: ca.crt
 
 archive:
   enabled: false
@@ -48,11 +65,24 @@ archive:
   existingClaim: ""
   size: 10Gi
   storageClassName: ""
+  # Such as 30d, 8Gi and 6h. Keep maxSize below size.
+  retention: "off"
+  maxSize: "off"
+  skipLogsAfter: "off"
+
+serviceAccount:
+  create: true
+  # Without it, the name of the other objects. It is required if create is false.
+  name: ""
+  # For the account that the chart creates.
+  annotations: {}
 
 rbac:
   create: true
-  # What the rules need beyond listing and deleting pods, in the form that
-  # "podsweep rbac" prints. The archive's and the events' needs are added for you.
+  # Grants what these presets need. It does not turn them on: the rules do that.
+  presets: []
+  # What your own rules need, in the form that "podsweep rbac" prints. The needs
+  # of the archive, the events and the namespace selector are added for you.
   extraRules: []
   # The same for cluster-scoped resources, such as get on nodes.
   extraClusterRules: []
@@ -65,10 +95,20 @@ resources:
   limits:
     memory: 192Mi
 
+# The pod opts out of service meshes. A mesh's own key in either of these overrides that.
 podLabels: {}
 podAnnotations: {}
 # Merged over the settings that the restricted Pod Security level asks for.
 podSecurityContext: {}
+# Leaves the archive's fsGroup to OpenShift, whose restricted-v2 refuses a fixed one.
+openshift: false
 priorityClassName: ""
 nodeSelector: {}
+affinity: {}
 tolerations: []
+
+# These three are written as in a pod. A setting that has a value above is refused
+# in extraEnv, and so is any name or path that the chart uses.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []

@@ -1,0 +1,17 @@
+{{- if and .Values.archive.enabled (not .Values.archive.existingClaim) }}
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  {{- include "podsweep.metadata" . | nindent 2 }}
+  annotations:
+    # It holds the only copy of the logs.
+    helm.sh/resource-policy: keep
+spec:
+  accessModes: [ReadWriteOnce]
+  {{- with .Values.archive.storageClassName }}
+  storageClassName: {{ quote . }}
+  {{- end }}
+  resources:
+    requests:
+      storage: {{ quote .Values.archive.size }}
+{{- end }}

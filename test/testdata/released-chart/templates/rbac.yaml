@@ -1,0 +1,21 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "podsweep.metadata" . | nindent 2 }}
+{{- if .Values.rbac.create }}
+{{- $rules := include "podsweep.namespacedRules" . | fromYamlArray }}
+{{- $clusterRules := .Values.rbac.extraClusterRules }}
+{{- if .Values.namespaceSelector }}
+{{- $clusterRules = append $clusterRules (dict "apiGroups" (list "") "resources" (list "namespaces") "verbs" (list "list")) }}
+{{- end }}
+{{- if or .Values.allNamespaces .Values.namespaceSelector }}
+{{- $clusterRules = concat $rules $clusterRules }}
+{{- else }}
+{{- range .Values.namespaces | default (list .Release.Namespace) | uniq }}
+{{- include "podsweep.grant" (dict "root" $ "kind" "Role" "namespace" . "rules" $rules) }}
+{{- end }}
+{{- end }}
+{{- if $clusterRules }}
+{{- include "podsweep.grant" (dict "root" . "kind" "ClusterRole" "namespace" "" "rules" $clusterRules) }}
+{{- end }}
+{{- end }}
