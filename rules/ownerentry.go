@@ -48,7 +48,7 @@ type entryKey struct {
 
 var entryKeys = []entryKey{
 	{"kind", "word", "Required. `Kind.group` in any letter case, or a glob. An exact entry wins over a glob.", readEntryKind},
-	{"resource", "word", "The kind's plural name, as `kubectl api-resources` shows it. Only `podsweep rbac` uses it.", readEntryResource},
+	{"resource", "word", "The kind's plural name, as `kubectl api-resources` shows it. Only `podsweep rbac` and `check --manifests` use it.", readEntryResource},
 	{"finishedWhen", "expression", "CEL over `owner`: the owner has finished for good. Without it, the owner never finishes.",
 		func(v value, e *ownerEntry) { e.finishedWhen = e.readExpression(v, compileOwnerCondition) }},
 	{"finishedAt", "expression", "CEL over `owner`: when it finished, as a timestamp or an RFC 3339 string.",

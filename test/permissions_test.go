@@ -2,7 +2,9 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,4 +89,23 @@ func TestAReviewThatFailsIsNotTakenForAGrant(t *testing.T) {
 	})
 	w.sweep(0, "--dry-run").counts(counts{"would-delete": 1}).says("it is not known whether").neverSays("missingPermissions")
 	w.podsweep(1, "plan", "--strict", "--log-level", "error").says("it is not known whether")
+}
+
+func TestTheAdviceOnAPermissionIsACommandThatGrantsIt(t *testing.T) {
+	w := newWorld(t)
+	w.env = []string{"PODSWEEP_RULES="}
+	w.write("orphans.yaml", "rules: [{name: orphans, owner: gone, olderThan: 1h}]")
+	w.seed(Succeeded("leased", day).OwnedBy("coordination.k8s.io/v1", "Lease", "gone"), Succeeded("classed", day).OwnedBy("scheduling.k8s.io/v1", "PriorityClass", "gone"))
+	sweep := []string{"run", "-o", "json", "-f", "orphans.yaml", "-n", w.namespace}
+	refused := w.podsweep(0, append(sweep, "--dry-run")...).counts(counts{"blocked": 2})
+	commands := regexp.MustCompile(`\\"podsweep rbac (.*?)\\"`).FindAllStringSubmatch(refused.stderr.String(), -1)
+	if len(commands) != 2 {
+		t.Fatalf("there are %d commands:\n%s", len(commands), refused.output())
+	}
+	for i, command := range commands {
+		w.logInWithPrintedRBAC(fmt.Sprint("advised-", i), strings.Fields(command[1])...)
+		if deleted := w.podsweep(0, sweep...).report().Summary.Outcomes["deleted"]; deleted != 1 {
+			t.Errorf("after %s, %d pods are deleted", command[1], deleted)
+		}
+	}
 }
