@@ -36,7 +36,7 @@ type block struct {
 func (b *block) String() string {
 	s := b.head + strings.Join(b.rows, "")
 	if hidden := b.total - len(b.rows); hidden > 0 {
-		s += fmt.Sprintf("\n_%s not shown; `-o json` has all._\n", text.Count(hidden, "more "+b.noun))
+		s += fmt.Sprintf("\n_%s not shown; see `-o json` and the log._\n", text.Count(hidden, "more "+b.noun))
 	}
 	return s
 }

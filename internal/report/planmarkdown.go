@@ -37,7 +37,8 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 		c.paragraph("**No pod was scanned, so this does not test the rules.**")
 	}
 	c.list("Errors", "error", s.Errors)
-	//MISSING
+	c.list("Missing permissions", "permission", describePermissions(r.Missing))
+	c.list("Warnings", "warning", r.Warnings)
 	c.countsByRule(sections)
 	for _, section := range sections {
 		c.pods(section, r.Compared)
@@ -105,7 +106,12 @@ func (r Report) verdict(sections []*section) string {
 	if n := r.Count(sweep.Deferred); n > 0 {
 		verdict += fmt.Sprintf(" now, and %d in later runs", n)
 	}
-	//VERDICT
+	if n := len(describePermissions(r.Missing)); n > 0 {
+		verdict += "; this account lacks " + text.Count(n, "permission")
+	}
+	if n := len(r.Warnings); n > 0 {
+		verdict += "; " + text.Count(n, "warning")
+	}
 	return verdict
 }
 
