@@ -20,7 +20,8 @@ const shutdownGrace = 5 * time.Second
 type target struct {
 	remover     remover
 	concurrency int
-	openArchive func(dir string) archiver
+	// openArchive drops the entries that are past the limits.
+	openArchive func(context.Context, archiveOptions) archiver
 }
 
 type remover interface {
@@ -30,7 +31,10 @@ type remover interface {
 
 // An archiver saves a pod before its removal. If it fails, the pod stays.
 type archiver interface {
-	save(ctx context.Context, pod *Pod) error
+	// save returns a function that must be called, with what became of the removal.
+	save(ctx context.Context, pod *Pod) (record func(Outcome, *detail), err error)
+	// close is called when no pod is on its way any more.
+	close()
 }
 
 // Apply removes the pods that a plan shows as WouldDelete, oldest first, and
@@ -42,6 +46,9 @@ type archiver interface {
 // namespaces, but never widen it. A plan made with ArchiveDir is always
 // archived. Apply does nothing for a plan whose scan did not finish, or that was
 // aborted, made for another time, not made from a Cluster, or already applied.
+//
+// It drops old archive entries even if no pod is due, but only as far as both the
+// plan's options and these allow, and none if any list of the scan failed.
 //
 // When ctx ends, what is left is deferred; that is a failure unless the cause
 // is a deadline.
@@ -61,8 +68,9 @@ func Apply(ctx context.Context, plan *Result, opts Options) {
 		remover: permit.target.remover, opts: opts,
 		inFlight: inFlight, namespaces: namespacesOf(running, allowed.pods),
 	}
-	if allowed.archiveDir != "" {
-		a.archiver = permit.target.openArchive(allowed.archiveDir)
+	if allowed.archive.dir != "" {
+		a.archiver = permit.target.openArchive(running, allowed.archive)
+		defer a.archiver.close()
 	}
 	q := newQueue(allowed.pods, allowed.limit, permit.target.concurrency)
 	dispatch(running, stop, q, a.remove, opts.OnRemoval)
@@ -133,14 +141,21 @@ var methods = map[rules.Decision]kube.Method{rules.Delete: kube.Delete, rules.Ev
 
 // remove archives one pod and removes it, or finds out why not.
 func (a *applier) remove(pod *Pod, watch *stallWatch) (kube.Effect, error) {
-	namespace := a.namespaces[pod.Namespace]
-	if a.archiver != nil {
-		watch.start(archiving)
-		err := a.archiver.save(namespace.ctx, pod)
-		if watch.stop(); err != nil {
-			return kube.Effect{}, err
-		}
+	if a.archiver == nil {
+		return a.send(pod, watch)
 	}
+	watch.start(archiving)
+	record, err := a.archiver.save(a.namespaces[pod.Namespace].ctx, pod)
+	if watch.stop(); err != nil {
+		return kube.Effect{}, err
+	}
+	effect, err := a.send(pod, watch)
+	record(outcomeOf(effect, err))
+	return effect, err
+}
+
+func (a *applier) send(pod *Pod, watch *stallWatch) (kube.Effect, error) {
+	namespace := a.namespaces[pod.Namespace]
 	effect, err := a.remover.Remove(namespace.ctx, kube.Removal{
 		Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight, OnSend: func() { watch.start(removing) }, OnAnswer: watch.stop,
 	})

@@ -1,15 +1,19 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
 	"podsweep/internal/archive"
 	"podsweep/internal/kube"
+	"podsweep/internal/text"
 )
 
 // goneAfter is the time between the two answers that prove a log gone. A
@@ -19,6 +23,8 @@ const goneAfter = 10 * time.Second
 type podReader interface {
 	ReadPod(ctx context.Context, pod kube.PodRef, spool kube.Spool, use func(json.RawMessage) error) ([]kube.Log, error)
 	ReadLog(ctx context.Context, pod kube.PodRef, log kube.Log, to kube.Spool) error
+	nodeReader
+	ServerTime() time.Time
 }
 
 // A notYetError asks for save to be called again at a later time.
@@ -26,10 +32,26 @@ type notYetError struct{ at time.Time }
 
 func (notYetError) Error() string { return "waiting to ask again for a log that seems to be gone" }
 
+// A logError is a log that could not be copied.
+type logError struct {
+	container string
+	err       error
+}
+
+func (e logError) Error() string {
+	return "the log of " + e.container + ": " + text.Clip(e.err.Error(), 340)
+}
+func (e logError) Unwrap() error { return e.err }
+
 // A diskArchiver copies a pod's manifest and logs from the cluster to the archive.
 type diskArchiver struct {
-	from podReader
-	to   *archive.Archive
+	from      podReader
+	to        *archive.Archive
+	retention *archive.Retention
+	// nodes is nil unless logs may be skipped.
+	nodes          *downNodes
+	log            *slog.Logger
+	outcomeWarning sync.Once
 
 	mu      sync.Mutex
 	waiting map[*Pod]missingLogs
@@ -42,29 +64,53 @@ type missingLogs struct {
 	askAgainAt time.Time
 }
 
-func newDiskArchiver(from podReader, to *archive.Archive) *diskArchiver {
-	return &diskArchiver{from: from, to: to, waiting: map[*Pod]missingLogs{}}
-}
-
-func (a *diskArchiver) save(ctx context.Context, pod *Pod) error {
-	err := a.write(ctx, pod)
-	switch {
-	case err == nil || kube.IsStopped(err) || errors.Is(err, kube.ErrGone) || errors.Is(err, kube.ErrChanged) || errors.As(err, new(notYetError)):
-		return err
-	case ctx.Err() != nil:
-		return kube.StoppedError{Cause: context.Cause(ctx)}
-	default:
-		return fmt.Errorf("cannot archive it: %w", err)
+func newDiskArchiver(ctx context.Context, from podReader, opts archiveOptions) *diskArchiver {
+	a := &diskArchiver{from: from, to: archive.New(opts.dir), log: opts.log, waiting: map[*Pod]missingLogs{}}
+	// An entry is dated by the server, and aged by the earlier clock, so that one wrong clock drops nothing early.
+	a.to.Now, opts.limits.Now = from.ServerTime, from.Now()
+	a.retention = a.to.Retain(ctx, opts.limits, opts.log)
+	if opts.skipLogsAfter > 0 {
+		a.nodes = newDownNodes(from, opts.skipLogsAfter, opts.log)
 	}
+	return a
 }
 
-func (a *diskArchiver) write(ctx context.Context, pod *Pod) error {
+func (a *diskArchiver) close() { a.retention.LogSummary() }
+
+func (a *diskArchiver) save(ctx context.Context, pod *Pod) (func(Outcome, *detail), error) {
 	entry, err := a.to.Open(pod.Namespace, pod.Name, string(pod.UID))
-	if err != nil {
-		return err
+	if err == nil {
+		if err = a.write(ctx, pod, entry); err != nil {
+			entry.Close()
+		}
 	}
-	defer entry.Close()
+	switch {
+	case err == nil:
+		return func(outcome Outcome, why *detail) { a.record(entry, outcome, why) }, nil
+	case kube.IsStopped(err) || errors.Is(err, kube.ErrGone) || errors.Is(err, kube.ErrChanged) || errors.As(err, new(notYetError)):
+		return nil, err
+	case ctx.Err() != nil:
+		return nil, kube.StoppedError{Cause: context.Cause(ctx)}
+	default:
+		return nil, fmt.Errorf("cannot archive it: %w", err)
+	}
+}
 
+// record only warns if it fails: the removal is over, whatever the entry says.
+func (a *diskArchiver) record(entry *archive.Entry, outcome Outcome, why *detail) {
+	defer entry.Close()
+	reason := ""
+	if why != nil {
+		reason = why.String()
+	}
+	if err := entry.RecordOutcome(string(outcome), reason); err != nil {
+		a.outcomeWarning.Do(func() {
+			a.log.Warn("cannot record an outcome in the archive, so its entry shows unknown", "problem", err.Error())
+		})
+	}
+}
+
+func (a *diskArchiver) write(ctx context.Context, pod *Pod, entry *archive.Entry) (err error) {
 	a.mu.Lock()
 	missing, visited := a.waiting[pod]
 	delete(a.waiting, pod)
@@ -75,6 +121,9 @@ func (a *diskArchiver) write(ctx context.Context, pod *Pod) error {
 		}
 	}
 	if time.Now().Before(missing.askAgainAt) {
+		if err := entry.Flush(); err != nil {
+			return err
+		}
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.waiting[pod] = missing
@@ -90,18 +139,24 @@ func (a *diskArchiver) write(ctx context.Context, pod *Pod) error {
 
 // firstVisit saves the manifest, and every log that the kubelet has.
 func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.Entry) (missing missingLogs, err error) {
-	logs, err := a.copyManifest(ctx, pod, entry)
+	logs, node, err := a.copyManifest(ctx, pod, entry)
 	if err != nil {
 		return missing, err
 	}
+	state := nodeState{problem: "if its node is down, see PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER"}
+	if a.nodes != nil && slices.ContainsFunc(logs, func(log kube.Log) bool { return log.Absent == "" }) {
+		state = a.nodes.stateOf(ctx, node)
+	}
 	for _, log := range logs {
-		if log.Absent != "" {
+		if log.Absent = cmp.Or(log.Absent, state.skipLogs); log.Absent != "" {
 			missing.logs = append(missing.logs, log)
 			continue
 		}
 		err := a.copyLog(ctx, pod, entry, log, false)
 		if errors.Is(err, kube.ErrNoLog) {
 			missing.logs, missing.askAgainAt = append(missing.logs, log), time.Now().Add(goneAfter)
+		} else if errors.As(err, new(logError)) && !errors.Is(err, archive.ErrWrite) && state.problem != "" {
+			return missing, fmt.Errorf("%w (%s)", err, state.problem)
 		} else if err != nil {
 			return missing, err
 		}
@@ -121,17 +176,26 @@ func (a *diskArchiver) settle(ctx context.Context, pod *Pod, entry *archive.Entr
 	return err
 }
 
-func (a *diskArchiver) copyManifest(ctx context.Context, pod *Pod, entry *archive.Entry) ([]kube.Log, error) {
+// copyManifest returns the pod's logs, and its node if logs may be skipped.
+func (a *diskArchiver) copyManifest(ctx context.Context, pod *Pod, entry *archive.Entry) (logs []kube.Log, node string, err error) {
 	manifest, err := entry.NewDraft()
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer manifest.Close()
-	logs, err := a.readPod(ctx, pod, entry, manifest.WriteManifest)
+	var outline struct{ Spec struct{ NodeName string } }
+	logs, err = a.readPod(ctx, pod, entry, func(item json.RawMessage) error {
+		if a.nodes != nil {
+			if err := json.Unmarshal(item, &outline); err != nil {
+				return err
+			}
+		}
+		return manifest.WriteManifest(item)
+	})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return logs, entry.KeepManifest(manifest)
+	return logs, outline.Spec.NodeName, entry.KeepManifest(manifest)
 }
 
 func (a *diskArchiver) readPod(ctx context.Context, pod *Pod, entry *archive.Entry, use func(json.RawMessage) error) ([]kube.Log, error) {
@@ -150,12 +214,12 @@ func (a *diskArchiver) copyLog(ctx context.Context, pod *Pod, entry *archive.Ent
 	}
 	defer draft.Close()
 	switch err := a.from.ReadLog(ctx, pod.ref(), log, draft); {
-	case errors.Is(err, kube.ErrNoLog):
+	case errors.Is(err, kube.ErrNoLog) || errors.Is(err, archive.ErrFull):
 		return err
 	case kube.IsForbidden(err):
 		return fmt.Errorf("missing permission: get on pods/log: %w", err)
 	case err != nil:
-		return fmt.Errorf("the log of %s: %w", log.Container, err)
+		return logError{log.Container, err}
 	}
 	if afterWait {
 		// Logs are read by name, and another pod may have taken the name meanwhile.

@@ -5,18 +5,19 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"podsweep/internal/archive"
 	"podsweep/internal/kube"
 )
 
 // A forgetfulKubelet has no log of "lost" at first, and then gives its second answer.
 type forgetfulKubelet struct {
+	*fakeNodes
 	secondAnswer, secondPod error
 	asked                   []string
 }
@@ -53,14 +54,18 @@ func TestALogIsGoneOnlyAtTheSecondAnswer(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		synctest.Test(t, func(t *testing.T) {
-			a, pod, start := newDiskArchiver(&test.kubelet, archive.New(dir)), &Pod{Namespace: "ci", Name: "a", UID: "1"}, time.Now()
+			a, pod, start := newDiskArchiver(t.Context(), &test.kubelet, archiveOptions{dir: dir, log: slog.Default()}), &Pod{Namespace: "ci", Name: "a", UID: "1"}, time.Now()
 			for range 2 {
-				if later, _ := errors.AsType[notYetError](a.save(t.Context(), pod)); later.at.Sub(start) != 10*time.Second {
+				_, err := a.save(t.Context(), pod)
+				if later, _ := errors.AsType[notYetError](err); later.at.Sub(start) != 10*time.Second {
 					t.Fatalf("%s: asked to come back at %s", name, later.at)
 				}
 				time.Sleep(5 * time.Second)
 			}
-			err := a.save(t.Context(), pod)
+			record, err := a.save(t.Context(), pod)
+			if err == nil {
+				record(Deleted, nil)
+			}
 			files, _ := filepath.Glob(dir + "/ci/a-1/*")
 			for i := range files {
 				files[i] = filepath.Base(files[i])

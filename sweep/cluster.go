@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
-	"podsweep/internal/archive"
 	"podsweep/internal/kube"
 	"podsweep/rules"
 )
@@ -82,7 +81,7 @@ func (c *Cluster) maxRequests() int { return c.concurrency }
 func (c *Cluster) newTarget() *target {
 	return &target{
 		remover: c.client, concurrency: c.concurrency,
-		openArchive: func(dir string) archiver { return newDiskArchiver(c.client, archive.New(dir)) },
+		openArchive: func(ctx context.Context, opts archiveOptions) archiver { return newDiskArchiver(ctx, c.client, opts) },
 	}
 }
 

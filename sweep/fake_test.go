@@ -31,6 +31,7 @@ type fakeCluster struct {
 
 	mu             sync.Mutex
 	sent, archived []string
+	archives       []archiveOptions
 }
 
 // withLeaks has pods 0, 1, 2 and so on in the namespace ci, oldest first.
@@ -52,7 +53,10 @@ func (*fakeCluster) lacksNamespace(context.Context, string) bool { return false 
 func (*fakeCluster) now() time.Time { return testpod.Now }
 
 func (f *fakeCluster) newTarget() *target {
-	return &target{remover: f, concurrency: f.concurrency, openArchive: func(string) archiver { return f }}
+	return &target{remover: f, concurrency: f.concurrency, openArchive: func(_ context.Context, opts archiveOptions) archiver {
+		f.archives = append(f.archives, opts)
+		return f
+	}}
 }
 
 func (f *fakeCluster) note(list *[]string, name string) {
@@ -61,13 +65,15 @@ func (f *fakeCluster) note(list *[]string, name string) {
 	*list = append(*list, name)
 }
 
-func (f *fakeCluster) save(_ context.Context, pod *Pod) error {
+func (f *fakeCluster) save(_ context.Context, pod *Pod) (record func(Outcome, *detail), err error) {
 	f.note(&f.archived, pod.Name)
 	if f.saving != nil {
-		return f.saving(pod)
+		err = f.saving(pod)
 	}
-	return nil
+	return func(Outcome, *detail) {}, err
 }
+
+func (*fakeCluster) close() {}
 
 func (f *fakeCluster) Remove(ctx context.Context, removal kube.Removal) (kube.Effect, error) {
 	if ctx.Err() != nil {

@@ -44,6 +44,14 @@ type Options struct {
 
 	// ArchiveDir, unless empty, receives each pod's manifest and logs first.
 	ArchiveDir string
+	// ArchiveRetention and ArchiveMaxSize, unless 0, have Apply delete the entries
+	// of the swept namespaces that are past the age, and the oldest past the size
+	// in bytes. No entry under a day old is deleted: a pod that has no room fails.
+	ArchiveRetention time.Duration
+	ArchiveMaxSize   int64
+	// ArchiveSkipLogsAfter, unless 0, archives a pod without its logs if its node
+	// has been not ready for this long.
+	ArchiveSkipLogsAfter time.Duration
 	// Events records an Event for each removal.
 	Events bool
 

@@ -1,20 +1,16 @@
 package sweep
 
-import (
-	"cmp"
-)
-
 // A permit is what a plan allows Apply to do. A caller can change the plan's
 // exported fields and pass other Options, but cannot reach this.
 type permit struct {
 	target     *target
 	maxDeletes int
-	archiveDir string
+	archive    archiveOptions
 }
 
 // allowRemovals makes the plan one that can be applied, for the pods that are due now.
 func (r *Result) allowRemovals(to *target, opts Options) {
-	r.permit = &permit{target: to, maxDeletes: opts.MaxDeletes, archiveDir: opts.ArchiveDir}
+	r.permit = &permit{target: to, maxDeletes: opts.MaxDeletes, archive: archiveOptionsOf(r, opts)}
 	for _, pod := range r.Pods {
 		if pod.isDue() {
 			pod.permit = r.permit
@@ -33,13 +29,13 @@ type allowance struct {
 	pods []*Pod
 	// limit is how many of the pods may go, and maxDeletes the cap behind it.
 	limit, maxDeletes int
-	archiveDir        string
+	archive           archiveOptions
 }
 
 // narrow uses the permit up. A pod that the caller has withdrawn takes its slot
 // with it, so no more pods go than the plan shows as would-delete.
 func (p *permit) narrow(plan *Result, opts Options) allowance {
-	a := allowance{maxDeletes: min(p.maxDeletes, opts.MaxDeletes), archiveDir: cmp.Or(opts.ArchiveDir, p.archiveDir)}
+	a := allowance{maxDeletes: min(p.maxDeletes, opts.MaxDeletes), archive: p.archive.narrow(opts)}
 	plan.deferOverGroupCaps(opts)
 	for _, pod := range plan.Pods {
 		permitted := pod.permit == p && pod.isDue()

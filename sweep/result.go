@@ -118,6 +118,8 @@ type Result struct {
 	// Err is what went wrong, apart from single pods that failed.
 	Err error
 
+	// scope is the namespaces that the scan was to cover.
+	scope *scope
 	// permit is nil unless the plan may be applied.
 	permit *permit
 }

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -25,7 +27,11 @@ func writeError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %s", ErrWrite, err.Error())
+	fix := ""
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		fix = "; enlarge the volume, or set PODSWEEP_ARCHIVE_MAX_SIZE well below its size"
+	}
+	return fmt.Errorf("%w: %s%s", ErrWrite, err.Error(), fix)
 }
 
 // plainName admits every name that Kubernetes does, and no path.
@@ -41,17 +47,31 @@ func checkNames(names ...string) error {
 }
 
 // An Archive is a directory, made on first use.
-type Archive struct{ dir string }
+type Archive struct {
+	dir string
+	// Now dates the records. It defaults to the local clock.
+	Now func() time.Time
+	// quota is nil unless Retain has set a size.
+	quota *quota
+}
 
 // New returns the archive in dir.
-func New(dir string) *Archive { return &Archive{dir} }
+func New(dir string) *Archive { return &Archive{dir: dir, Now: time.Now} }
 
-// An Entry is one pod's directory.
+// An Entry is one pod's directory. No run drops it while it is open.
 type Entry struct {
+	archive *Archive
 	// root keeps every write inside the archive, whatever links are in it.
-	root    *os.Root
-	path    string
-	missing map[string]string
+	root *os.Root
+	path string
+	// dir holds a shared lock.
+	dir    *os.File
+	record Record
+
+	// staged are complete files that wait for room under the size limit.
+	staged []stagedFile
+	// tooLarge is set once a file is larger than that whole limit.
+	tooLarge bool
 }
 
 // Open makes the directory namespace/name-uid, or opens it if an earlier
@@ -67,11 +87,24 @@ func (a *Archive) Open(namespace, name, uid string) (*Entry, error) {
 	if err != nil {
 		return nil, writeError(err)
 	}
-	e := &Entry{root: root, path: filepath.Join(namespace, entryName(name, uid)), missing: map[string]string{}}
-	if err := root.MkdirAll(e.path, 0o700); err != nil {
-		e.Close()
+	e := &Entry{
+		archive: a, root: root, path: filepath.Join(namespace, entryName(name, uid)),
+		record: Record{Version: formatVersion, Namespace: namespace, Name: name, UID: uid, MissingLogs: map[string]string{}},
+	}
+	// Another run may delete the directory until it is locked.
+	for range 5 {
+		if err = root.MkdirAll(e.path, 0o700); err == nil {
+			e.dir, err = lockDir(root, e.path, syscall.LOCK_SH, lockPatience)
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+			break
+		}
+	}
+	if err != nil {
+		_ = root.Close()
 		return nil, writeError(err)
 	}
+	a.quota.open(e)
 	return e, nil
 }
 
@@ -83,9 +116,16 @@ func entryName(name, uid string) string {
 // Close releases the directory, and removes it if nothing was saved. Only
 // Commit makes the entry durable.
 func (e *Entry) Close() {
-	if info, err := e.root.Lstat(e.path); err == nil && info.IsDir() {
+	if !e.tooLarge {
+		// What a failed attempt got may be gone from the cluster by the next.
+		_ = e.Flush()
+	}
+	e.discardStaged()
+	e.archive.quota.close(e)
+	if info, err := e.root.Lstat(e.path); err == nil && info.IsDir() && tryLock(e.dir, syscall.LOCK_EX) {
 		_ = e.root.Remove(e.path)
 	}
+	_ = e.dir.Close()
 	_ = e.root.Close()
 }
 
@@ -112,35 +152,6 @@ func (d *Draft) WriteManifest(item json.RawMessage) error {
 }
 
 // KeepManifest makes a draft the entry's manifest.
-func (e *Entry) KeepManifest(manifest *Draft) error { return manifest.keepAs(manifestFile) }
-
-// Commit writes the record that marks the entry as whole, and syncs it.
-func (e *Entry) Commit(rule, reason string) error {
-	record := Record{Version: formatVersion, ArchivedAt: time.Now().UTC().Truncate(time.Second), Rule: rule, Reason: reason, MissingLogs: e.missing}
-	data, err := json.MarshalIndent(record, "", "  ")
-	if err != nil {
-		return err
-	}
-	draft, err := e.NewDraft()
-	if err != nil {
-		return err
-	}
-	defer draft.Close()
-	if _, err := draft.Write(append(data, '\n')); err != nil {
-		return err
-	}
-	if err := draft.keepAs(recordFile); err != nil {
-		return err
-	}
-	// A file is safe only once every directory that leads to it is.
-	for _, path := range []string{e.path, filepath.Dir(e.path), "."} {
-		dir, err := e.root.Open(path)
-		if err == nil {
-			err = errors.Join(dir.Sync(), dir.Close())
-		}
-		if err != nil {
-			return writeError(err)
-		}
-	}
-	return nil
+func (e *Entry) KeepManifest(manifest *Draft) error {
+	return e.stage(manifest, manifestFile, func() error { return manifest.keepAs(manifestFile) })
 }

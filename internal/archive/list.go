@@ -160,7 +160,7 @@ func wasBegun(dir *os.Root) bool {
 		return info.Mode().IsRegular()
 	}
 	for name, err := range namesIn(dir) {
-		if err != nil || !strings.HasPrefix(name, ".partial-") {
+		if err != nil || !strings.HasPrefix(name, draftPrefix) {
 			return false
 		}
 	}

@@ -63,6 +63,10 @@ func (e *Entry) KeepLog(log kube.Log, draft *Draft) error {
 	if err := checkNames(log.Container); err != nil {
 		return err
 	}
+	return e.stage(draft, logName(log)+".log", func() error { return e.placeLog(log, draft) })
+}
+
+func (e *Entry) placeLog(log kube.Log, draft *Draft) error {
 	name, other := logName(log)+".log", logName(log)+".other.log"
 	saved, err := e.openSaved(name)
 	if err != nil {
@@ -121,7 +125,7 @@ func (e *Entry) NoteMissing(log kube.Log, why string) error {
 		return err
 	}
 	name := logName(log) + ".log"
-	e.missing[name] = why
+	e.record.MissingLogs[name] = why
 	saved, err := e.openSaved(name)
 	if saved == nil {
 		return err
@@ -130,6 +134,6 @@ func (e *Entry) NoteMissing(log kube.Log, why string) error {
 	if saved.kubeletError == "" || saved.content.Size() > 0 {
 		return nil
 	}
-	e.missing[name] += "; an earlier attempt got: " + saved.kubeletError
+	e.record.MissingLogs[name] += "; an earlier attempt got: " + saved.kubeletError
 	return writeError(e.root.Remove(filepath.Join(e.path, name)))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"podsweep/internal/archive"
 	"podsweep/internal/config"
 	"podsweep/internal/duration"
 	"podsweep/internal/metrics"
@@ -78,12 +80,10 @@ func run(command *cobra.Command, streams Streams, confirm bool) error {
 	}
 	s.progress.Clear()
 
-	// A signal ends the sweep, but not the report and the push.
-	ctx = context.WithoutCancel(ctx)
 	if pushes && !s.wouldReplaceFullSweep(command.Flags()) {
 		r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
 	}
-	defer s.logSummary(ctx, r, err != nil)
+	defer s.logSummary(context.WithoutCancel(ctx), r, err != nil)
 	return s.finish(r, err != nil)
 }
 
@@ -161,10 +161,37 @@ func (s *session) push(ctx context.Context, r report.Report, scope config.Scope)
 	if len(scope.Namespaces) == 1 {
 		namespace = scope.Namespaces[0]
 	}
-	ctx, cancel := context.WithTimeout(ctx, pushTime)
-	defer cancel()
-	return metrics.Push(ctx, s.settings.PushgatewayURL, metrics.Run{
+	run := metrics.Run{
 		Result: r.Result, Duration: r.Duration, Version: s.version,
 		Job: s.settings.PushgatewayJob, Namespace: namespace, Mode: r.Mode,
-	})
+	}
+	if s.settings.ArchiveDir != "" {
+		s.measureArchive(ctx, &run)
+	}
+	// A signal ends the sweep, but not the push.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pushTime)
+	defer cancel()
+	return metrics.Push(ctx, s.settings.PushgatewayURL, run)
+}
+
+// measureArchive gets the time that the sweep has left over, and at least a
+// second. It never fails the run.
+func (s *session) measureArchive(ctx context.Context, run *metrics.Run) {
+	limit := s.settings.Timeout - run.Duration
+	if ctx.Err() != nil {
+		ctx, limit = context.WithoutCancel(ctx), 0
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, max(limit, time.Second), errors.New("no time was left of PODSWEEP_TIMEOUT"))
+	defer cancel()
+	size, sizeErr := archive.Size(ctx, s.settings.ArchiveDir)
+	if sizeErr == nil {
+		run.ArchiveBytes = &size
+	}
+	free, freeErr := archive.FreeBytes(s.settings.ArchiveDir)
+	if freeErr == nil {
+		run.ArchiveFreeBytes = &free
+	}
+	if err := cmp.Or(sizeErr, freeErr); err != nil {
+		s.log.Warn("cannot measure the archive, so a metric is left out", "problem", err.Error())
+	}
 }

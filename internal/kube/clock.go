@@ -20,3 +20,12 @@ func (c *ServerClock) Now() time.Time {
 	}
 	return local
 }
+
+// ServerTime is the time of the latest answer, or the local time before the
+// first. A local clock that is wrong does not change it.
+func (c *ServerClock) ServerTime() time.Time {
+	if seconds := c.unix.Load(); seconds != 0 {
+		return time.Unix(seconds, 0)
+	}
+	return time.Now()
+}

@@ -19,6 +19,11 @@ const ManyNamespaces = "_all"
 const (
 	namespacePodsName = "podsweep_namespace_pods"
 	namespacePodsHelp = "Pods of the last run, by namespace and outcome, without zeros."
+
+	archiveBytesName = "podsweep_archive_bytes"
+	archiveBytesHelp = "Size of the archive's entries after the last run."
+	archiveFreeName  = "podsweep_archive_free_bytes"
+	archiveFreeHelp  = "Free space on the archive's volume after the last run."
 )
 
 // A Run is what the metrics describe.
@@ -28,6 +33,8 @@ type Run struct {
 	Version  string
 	// Job, Namespace and Mode name the group on the Pushgateway.
 	Job, Namespace, Mode string
+	// These are nil if there is no archive, or it could not be measured.
+	ArchiveBytes, ArchiveFreeBytes *int64
 }
 
 // gather returns the same families on every run: a POST replaces only the names
@@ -74,6 +81,12 @@ func gather(run Run) *prometheus.Registry {
 	gauge("podsweep_run_duration_seconds", "How long the last run took, without its jitter.", run.Duration.Seconds())
 	gauge("podsweep_pods_scanned", "Pods that the last run judged.", float64(result.Scanned))
 	gauge("podsweep_oldest_leftover_age_seconds", "Age of the oldest pod that is due but still there, or 0.", oldestLeftover(result).Seconds())
+	if run.ArchiveBytes != nil {
+		gauge(archiveBytesName, archiveBytesHelp, float64(*run.ArchiveBytes))
+	}
+	if run.ArchiveFreeBytes != nil {
+		gauge(archiveFreeName, archiveFreeHelp, float64(*run.ArchiveFreeBytes))
+	}
 	family("podsweep_build_info", "Always 1, with the version of podsweep.", "version", "goversion").
 		WithLabelValues(run.Version, runtime.Version()).Set(1)
 	return registry
@@ -83,13 +96,24 @@ func gather(run Run) *prometheus.Registry {
 // POST clears their old ones. The client library would leave them out, and a PUT
 // would also drop the last success.
 func emptyFamilies(run Run) ([]byte, error) {
-	if run.Namespace != ManyNamespaces || len(run.Result.Pods) > 0 {
-		return nil, nil
-	}
 	var encoded bytes.Buffer
-	family := &dto.MetricFamily{Name: new(namespacePodsName), Help: new(namespacePodsHelp), Type: dto.MetricType_GAUGE.Enum()}
-	err := expfmt.NewEncoder(&encoded, expfmt.NewFormat(expfmt.TypeProtoDelim)).Encode(family)
-	return encoded.Bytes(), err
+	for _, f := range []struct {
+		name, help string
+		empty      bool
+	}{
+		{namespacePodsName, namespacePodsHelp, run.Namespace == ManyNamespaces && len(run.Result.Pods) == 0},
+		{archiveBytesName, archiveBytesHelp, run.ArchiveBytes == nil},
+		{archiveFreeName, archiveFreeHelp, run.ArchiveFreeBytes == nil},
+	} {
+		if !f.empty {
+			continue
+		}
+		family := &dto.MetricFamily{Name: &f.name, Help: &f.help, Type: dto.MetricType_GAUGE.Enum()}
+		if err := expfmt.NewEncoder(&encoded, expfmt.NewFormat(expfmt.TypeProtoDelim)).Encode(family); err != nil {
+			return nil, err
+		}
+	}
+	return encoded.Bytes(), nil
 }
 
 func oldestLeftover(result *sweep.Result) (oldest time.Duration) {

@@ -1,0 +1,169 @@
+package archive
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	logFile    = regexp.MustCompile(`^([a-z0-9][a-z0-9-]*)(\.previous)?(\.other)?\.log$`)
+	draftFile  = regexp.MustCompile(`^` + regexp.QuoteMeta(draftPrefix) + `[A-Z2-7]+$`)
+	errForeign = errors.New("podsweep did not write it")
+)
+
+// contents is podsweep's own part of an entry. Whatever else someone has put
+// there is neither counted nor deleted.
+type contents struct {
+	path  string
+	files []fs.FileInfo
+	size  int64
+	// date is when the entry was archived, and decides which is the oldest.
+	date time.Time
+	// touched is the latest sign of a write, and decides whether it may go. A
+	// clock that was behind cannot make the entry old, unless it dated all of them.
+	touched time.Time
+}
+
+// ownEntries yields the Whole and Incomplete entries of a walk, and passes the
+// rest of what may be podsweep's to skip. It stops early if ctx ends.
+func ownEntries(ctx context.Context, root *os.Root, wants func(string) bool, skip func(path string, why error)) iter.Seq[contents] {
+	return func(yield func(contents) bool) {
+		for item := range Walk(root, wants) {
+			if ctx.Err() != nil {
+				return
+			}
+			entry, err := readContents(root, item, false)
+			switch {
+			case err == nil:
+				if !yield(entry) {
+					return
+				}
+			case !errors.Is(err, errForeign) && !errors.Is(err, fs.ErrNotExist):
+				skip(item.Path, err)
+			}
+		}
+	}
+}
+
+// readContents, unless it must be exact, takes an entry's only log for podsweep's
+// own. That saves reading most manifests.
+func readContents(root *os.Root, item Item, exact bool) (contents, error) {
+	if item.State == Foreign {
+		return contents{}, errForeign
+	}
+	if item.State != Whole && item.State != Incomplete {
+		// Not wrapped: a file that is missing there does not mean that the entry is gone.
+		return contents{}, errors.New(item.Err.Error())
+	}
+	dir, err := root.OpenRoot(item.Path)
+	if err != nil {
+		return contents{}, err
+	}
+	defer dir.Close()
+	c := contents{path: item.Path}
+	if c.files, err = ownFiles(dir, exact); err != nil {
+		return contents{}, err
+	}
+	c.size = sizeOf(c.files)
+	if item.State == Incomplete {
+		return c, c.dateByFiles(dir)
+	}
+	c.date, c.touched = item.Record.ArchivedAt, later(item.Record.ArchivedAt, item.Record.OutcomeAt)
+	// The local clock dates files. One from its future is known to be wrong.
+	future := time.Now().Add(MinAge)
+	for _, file := range c.files {
+		if file.ModTime().Before(future) {
+			c.touched = later(c.touched, file.ModTime())
+		}
+	}
+	return c, nil
+}
+
+// dateByFiles is for an entry with no record. Its manifest must be of the pod
+// that the directory names.
+func (c *contents) dateByFiles(dir *os.Root) error {
+	pod, err := withIdentity(dir, Record{})
+	if !errors.Is(err, fs.ErrNotExist) && (err != nil || c.path != filepath.Join(pod.Namespace, entryName(pod.Name, pod.UID))) {
+		return errForeign
+	}
+	for _, file := range c.files {
+		c.touched = later(c.touched, file.ModTime())
+	}
+	if len(c.files) == 0 {
+		info, err := dir.Stat(".")
+		if err != nil {
+			return err
+		}
+		c.touched = info.ModTime()
+	}
+	c.date = c.touched
+	return nil
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// ownFiles returns the regular files that have one of podsweep's names.
+func ownFiles(dir *os.Root, exact bool) ([]fs.FileInfo, error) {
+	var files []fs.FileInfo
+	logs := 0
+	for name, err := range namesIn(dir) {
+		if err != nil {
+			return nil, err
+		}
+		isLog := logFile.MatchString(name)
+		if !isLog && name != recordFile && name != manifestFile && !draftFile.MatchString(name) {
+			continue
+		}
+		info, err := dir.Lstat(name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if err == nil && info.Mode().IsRegular() {
+			if files = append(files, info); isLog {
+				logs++
+			}
+		}
+	}
+	if logs == 0 || logs == 1 && !exact {
+		return files, nil
+	}
+	// With no manifest to ask, the name alone counts.
+	containers, _ := readFile(dir, manifestFile, decodeContainers)
+	return slices.DeleteFunc(files, func(file fs.FileInfo) bool {
+		container, _, _ := strings.Cut(file.Name(), ".")
+		return len(containers) > 0 && logFile.MatchString(file.Name()) && !slices.Contains(containers, container)
+	}), nil
+}
+
+func decodeContainers(manifest io.Reader) (names []string, err error) {
+	var pod struct {
+		Spec struct{ InitContainers, Containers, EphemeralContainers []struct{ Name string } }
+	}
+	err = json.NewDecoder(io.LimitReader(manifest, maxMetadataBytes)).Decode(&pod)
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers, pod.Spec.EphemeralContainers) {
+		names = append(names, container.Name)
+	}
+	return names, err
+}
+
+func sizeOf(files []fs.FileInfo) (size int64) {
+	for _, file := range files {
+		size += file.Size()
+	}
+	return size
+}
