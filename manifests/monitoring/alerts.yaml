@@ -1,9 +1,8 @@
 # Prometheus must scrape the Pushgateway with honor_labels: true. The times
 # suit a run every 15 minutes. docs/alerts.md says what to do about each.
-#
-# A sweeper that changes mode leaves its old group on the Pushgateway, so the
-# alerts look only at the mode that ran last.
 groups:
+  # A sweeper that changes mode leaves its old group on the Pushgateway, so these
+  # look only at the mode that ran last.
   - name: podsweep
     rules:
       - alert: PodsweepNoRecentSuccess
@@ -48,6 +47,51 @@ groups:
         annotations:
           summary: Pods of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
 
+      # These two are for a sweeper of many namespaces, whose namespace is _all.
+      - alert: PodsweepNamespaceFailing
+        expr: |
+          sum by (job, namespace, mode, swept_namespace) (podsweep_namespace_pods{outcome="failed"}) > 0
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        for: 40m
+        labels:
+          severity: warning
+        annotations:
+          summary: podsweep keeps failing to remove pods in {{ $labels.swept_namespace }}.
+
+      - alert: PodsweepNamespaceBlocked
+        expr: |
+          sum by (job, namespace, mode, swept_namespace) (podsweep_namespace_pods{outcome="blocked"}) > 0
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        for: 6h
+        labels:
+          severity: info
+        annotations:
+          summary: Pods have been blocked in {{ $labels.swept_namespace }} for six hours.
+
+      # An archive that retention holds at its size has no trend, and does not fire this.
+      - alert: PodsweepArchiveFillingUp
+        expr: |
+          max by (job, namespace, mode) (
+            podsweep_archive_free_bytes < 0.15 * (podsweep_archive_free_bytes + podsweep_archive_bytes)
+            and predict_linear(podsweep_archive_free_bytes[6h], 4 * 86400) < 0
+          )
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: The archive's volume of the sweeper for {{ $labels.namespace }} will be full within four days.
+
+      - alert: PodsweepArchiveFull
+        expr: |
+          max by (job, namespace, mode) (podsweep_archive_free_bytes) < 64 * 2^20
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        for: 20m
+        labels:
+          severity: warning
+        annotations:
+          summary: The archive's volume of the sweeper for {{ $labels.namespace }} has less than 64 MiB free.
+
       - alert: PodsweepLeftInDryRun
         expr: |
           count by (job, namespace) (
@@ -59,3 +103,48 @@ groups:
           severity: info
         annotations:
           summary: podsweep has been in dry run in {{ $labels.namespace }} for a week.
+
+  # These read kube-state-metrics, so they need no push. Here namespace is the
+  # CronJob's own.
+  - name: podsweep-cronjob
+    rules:
+      # The CronJob's newest Job has never had a pod. Each new Job takes over from
+      # the one before, so the wait spans two of them.
+      - alert: PodsweepJobHasNoPod
+        expr: |
+          max by (namespace, cronjob) (
+            topk by (namespace, cronjob) (1,
+              label_replace(kube_job_owner{owner_kind="CronJob", owner_name=~".*podsweep.*"}, "cronjob", "$1", "owner_name", "(.+)")
+              * on (namespace, job_name) group_left () max by (namespace, job_name) (kube_job_created)
+            )
+            unless on (namespace, job_name) (kube_job_status_active > 0 or kube_job_status_succeeded > 0 or kube_job_status_failed > 0)
+          )
+          unless on (namespace, cronjob) kube_cronjob_spec_suspend == 1
+        for: 20m
+        labels:
+          severity: warning
+        annotations:
+          summary: The Jobs of {{ $labels.namespace }}/{{ $labels.cronjob }} cannot create their pod; a quota may be full.
+
+      # The wait gives a CronJob that was just resumed the time for one run.
+      - alert: PodsweepNoSuccessfulJob
+        expr: |
+          time() - (
+            max by (namespace, cronjob) (kube_cronjob_status_last_successful_time{cronjob=~".*podsweep.*"})
+            or max by (namespace, cronjob) (kube_cronjob_created{cronjob=~".*podsweep.*"})
+          ) > 2 * 3600
+          unless on (namespace, cronjob) kube_cronjob_spec_suspend == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: No Job of {{ $labels.namespace }}/{{ $labels.cronjob }} has succeeded for over two hours.
+
+      - alert: PodsweepSuspended
+        expr: |
+          max by (namespace, cronjob) (kube_cronjob_spec_suspend{cronjob=~".*podsweep.*"}) == 1
+        for: 2h
+        labels:
+          severity: warning
+        annotations:
+          summary: The CronJob {{ $labels.namespace }}/{{ $labels.cronjob }} has been suspended for two hours.

@@ -81,3 +81,164 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info, job: podsweep, namespace: forgotten}
             exp_annotations: {summary: podsweep has been in dry run in forgotten for a week.}
+
+  - name: by swept namespace
+    interval: 1m
+    input_series:
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="_all", mode="run"}', values: 1+60x420}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="run", swept_namespace="ci", outcome="failed"}', values: 2+0x420}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="run", swept_namespace="ml", outcome="blocked"}', values: 2+0x420}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="run", swept_namespace="fine", outcome="deleted"}', values: 9+0x420}
+      # A count of zero has no series.
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="run", swept_namespace="brief", outcome="failed"}', values: 2+0x30 stale}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="run", swept_namespace="brief", outcome="blocked"}', values: 2+0x300 stale}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="_all", mode="dry-run"}', values: 0+0x420}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="dry-run", swept_namespace="old", outcome="failed"}', values: 2+0x420}
+      - {series: 'podsweep_namespace_pods{job="podsweep", namespace="_all", mode="dry-run", swept_namespace="old", outcome="blocked"}', values: 2+0x420}
+    alert_rule_test:
+      - {alertname: PodsweepNamespaceFailing, eval_time: 30m}
+      - alertname: PodsweepNamespaceFailing
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: _all, mode: run, swept_namespace: ci}
+            exp_annotations: {summary: podsweep keeps failing to remove pods in ci.}
+      - {alertname: PodsweepNamespaceBlocked, eval_time: 5h}
+      - alertname: PodsweepNamespaceBlocked
+        eval_time: 7h
+        exp_alerts:
+          - exp_labels: {severity: info, job: podsweep, namespace: _all, mode: run, swept_namespace: ml}
+            exp_annotations: {summary: Pods have been blocked in ml for six hours.}
+
+  - name: the archive on a volume of 10 GB
+    interval: 1m
+    input_series:
+      - {series: 'podsweep_archive_bytes{job="podsweep", namespace="filling", mode="run"}', values: 8.6e9+1e6x480}
+      - {series: 'podsweep_archive_free_bytes{job="podsweep", namespace="filling", mode="run"}', values: 1.4e9-1e6x480}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="filling", mode="run"}', values: 1+60x480}
+      # It grows as fast, but has much room.
+      - {series: 'podsweep_archive_bytes{job="podsweep", namespace="new", mode="run"}', values: 1e9+3e6x480}
+      - {series: 'podsweep_archive_free_bytes{job="podsweep", namespace="new", mode="run"}', values: 9e9-3e6x480}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="new", mode="run"}', values: 1+60x480}
+      # It grows to its largest size, and then retention drops as much as is added.
+      - {series: 'podsweep_archive_bytes{job="podsweep", namespace="at-max-size", mode="run"}', values: 9.4e9+1e6x100 9.5e9+0x200 9.49e9+0x90 9.5e9+0x90}
+      - {series: 'podsweep_archive_free_bytes{job="podsweep", namespace="at-max-size", mode="run"}', values: 6e8-1e6x100 5e8+0x200 5.1e8+0x90 5e8+0x90}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="at-max-size", mode="run"}', values: 1+60x480}
+      # Something else has filled the volume.
+      - {series: 'podsweep_archive_bytes{job="podsweep", namespace="full", mode="run"}', values: 1e6+0x480}
+      - {series: 'podsweep_archive_free_bytes{job="podsweep", namespace="full", mode="run"}', values: 1e6+0x480}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="full", mode="run"}', values: 1+60x480}
+      # The group of the old mode is still there.
+      - {series: 'podsweep_archive_bytes{job="podsweep", namespace="moved", mode="dry-run"}', values: 9.9e9+1e5x480}
+      - {series: 'podsweep_archive_free_bytes{job="podsweep", namespace="moved", mode="dry-run"}', values: 5e7-1e5x480}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="moved", mode="dry-run"}', values: 0+0x480}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="moved", mode="run"}', values: 1+60x480}
+    alert_rule_test:
+      - {alertname: PodsweepArchiveFillingUp, eval_time: 50m}
+      - alertname: PodsweepArchiveFillingUp
+        eval_time: 8h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: filling, mode: run}
+            exp_annotations: {summary: The archive's volume of the sweeper for filling will be full within four days.}
+      - {alertname: PodsweepArchiveFull, eval_time: 15m}
+      - alertname: PodsweepArchiveFull
+        eval_time: 8h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: full, mode: run}
+            exp_annotations: {summary: The archive's volume of the sweeper for full has less than 64 MiB free.}
+
+  - name: Jobs with no pod
+    interval: 1m
+    input_series:
+      # Each Job replaces the one before, and the last good one stays in the history.
+      - {series: 'kube_job_owner{namespace="quota", job_name="podsweep-1", owner_kind="CronJob", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="quota", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_succeeded{namespace="quota", job_name="podsweep-1"}', values: 1+0x60}
+      - {series: 'kube_job_owner{namespace="quota", job_name="podsweep-2", owner_kind="CronJob", owner_name="podsweep"}', values: _x5 1+0x15 stale}
+      - {series: 'kube_job_created{namespace="quota", job_name="podsweep-2"}', values: _x5 300+0x15 stale}
+      - {series: 'kube_job_status_active{namespace="quota", job_name="podsweep-2"}', values: _x5 0+0x15 stale}
+      - {series: 'kube_job_status_succeeded{namespace="quota", job_name="podsweep-2"}', values: _x5 0+0x15 stale}
+      - {series: 'kube_job_status_failed{namespace="quota", job_name="podsweep-2"}', values: _x5 0+0x15 stale}
+      - {series: 'kube_job_owner{namespace="quota", job_name="podsweep-3", owner_kind="CronJob", owner_name="podsweep"}', values: _x20 1+0x40}
+      - {series: 'kube_job_created{namespace="quota", job_name="podsweep-3"}', values: _x20 1200+0x40}
+      - {series: 'kube_job_status_active{namespace="quota", job_name="podsweep-3"}', values: _x20 0+0x40}
+      - {series: 'kube_job_status_succeeded{namespace="quota", job_name="podsweep-3"}', values: _x20 0+0x40}
+      - {series: 'kube_job_status_failed{namespace="quota", job_name="podsweep-3"}', values: _x20 0+0x40}
+      # The name that Helm gives, from two replicas of kube-state-metrics.
+      - {series: 'kube_job_owner{instance="a", namespace="helm", job_name="ops-podsweep-1", owner_kind="CronJob", owner_name="ops-podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{instance="a", namespace="helm", job_name="ops-podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_owner{instance="b", namespace="helm", job_name="ops-podsweep-1", owner_kind="CronJob", owner_name="ops-podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{instance="b", namespace="helm", job_name="ops-podsweep-1"}', values: 0+0x60}
+      # The Job with no pod stays in the history.
+      - {series: 'kube_job_owner{namespace="recovered", job_name="podsweep-1", owner_kind="CronJob", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="recovered", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_failed{namespace="recovered", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_owner{namespace="recovered", job_name="podsweep-2", owner_kind="CronJob", owner_name="podsweep"}', values: _x15 1+0x45}
+      - {series: 'kube_job_created{namespace="recovered", job_name="podsweep-2"}', values: _x15 900+0x45}
+      - {series: 'kube_job_status_succeeded{namespace="recovered", job_name="podsweep-2"}', values: _x15 1+0x45}
+      - {series: 'kube_job_owner{namespace="running", job_name="podsweep-1", owner_kind="CronJob", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="running", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_active{namespace="running", job_name="podsweep-1"}', values: 1+0x60}
+      - {series: 'kube_job_owner{namespace="failing", job_name="podsweep-1", owner_kind="CronJob", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="failing", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_failed{namespace="failing", job_name="podsweep-1", reason="BackoffLimitExceeded"}', values: 1+0x60}
+      - {series: 'kube_job_owner{namespace="suspended", job_name="podsweep-1", owner_kind="CronJob", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="suspended", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_active{namespace="suspended", job_name="podsweep-1"}', values: 0+0x60}
+      - {series: 'kube_cronjob_spec_suspend{namespace="suspended", cronjob="podsweep"}', values: 1+0x60}
+      # A Job that reads the archive has no owner.
+      - {series: 'kube_job_owner{namespace="reader", job_name="podsweep-history"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="reader", job_name="podsweep-history"}', values: 0+0x60}
+      - {series: 'kube_job_status_active{namespace="reader", job_name="podsweep-history"}', values: 0+0x60}
+      - {series: 'kube_job_owner{namespace="other", job_name="backup-1", owner_kind="CronJob", owner_name="backup"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="other", job_name="backup-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_active{namespace="other", job_name="backup-1"}', values: 0+0x60}
+      - {series: 'kube_job_owner{namespace="other", job_name="step-1", owner_kind="Workflow", owner_name="podsweep"}', values: 1+0x60}
+      - {series: 'kube_job_created{namespace="other", job_name="step-1"}', values: 0+0x60}
+      - {series: 'kube_job_status_active{namespace="other", job_name="step-1"}', values: 0+0x60}
+    alert_rule_test:
+      - {alertname: PodsweepJobHasNoPod, eval_time: 15m}
+      - alertname: PodsweepJobHasNoPod
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: quota, cronjob: podsweep}
+            exp_annotations: {summary: "The Jobs of quota/podsweep cannot create their pod; a quota may be full."}
+          - exp_labels: {severity: warning, namespace: helm, cronjob: ops-podsweep}
+            exp_annotations: {summary: "The Jobs of helm/ops-podsweep cannot create their pod; a quota may be full."}
+
+  - name: CronJobs, with nothing on the Pushgateway
+    interval: 1m
+    input_series:
+      - {series: 'kube_cronjob_created{namespace="never", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="never", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_created{namespace="stopped", cronjob="ops-podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="stopped", cronjob="ops-podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_status_last_successful_time{namespace="stopped", cronjob="ops-podsweep"}', values: 0+60x15 900+0x225}
+      - {series: 'kube_cronjob_created{namespace="healthy", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="healthy", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_status_last_successful_time{namespace="healthy", cronjob="podsweep"}', values: 0+60x240}
+      - {series: 'kube_cronjob_created{namespace="new", cronjob="podsweep"}', values: _x120 7200+0x120}
+      - {series: 'kube_cronjob_spec_suspend{namespace="new", cronjob="podsweep"}', values: _x120 0+0x120}
+      - {series: 'kube_cronjob_created{namespace="suspended", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="suspended", cronjob="podsweep"}', values: 1+0x240}
+      - {series: 'kube_cronjob_created{namespace="resumed", cronjob="podsweep"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="resumed", cronjob="podsweep"}', values: _x60 1+0x105 0+0x75}
+      - {series: 'kube_cronjob_status_last_successful_time{namespace="resumed", cronjob="podsweep"}', values: 0+0x185 11100+0x55}
+      - {series: 'kube_cronjob_created{namespace="other", cronjob="backup"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="other", cronjob="backup"}', values: 0+0x240}
+      - {series: 'kube_cronjob_created{namespace="other", cronjob="report"}', values: 0+0x240}
+      - {series: 'kube_cronjob_spec_suspend{namespace="other", cronjob="report"}', values: 1+0x240}
+    alert_rule_test:
+      - {alertname: PodsweepNoSuccessfulJob, eval_time: 2h}
+      - alertname: PodsweepNoSuccessfulJob
+        eval_time: 3h
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: never, cronjob: podsweep}
+            exp_annotations: {summary: No Job of never/podsweep has succeeded for over two hours.}
+          - exp_labels: {severity: warning, namespace: stopped, cronjob: ops-podsweep}
+            exp_annotations: {summary: No Job of stopped/ops-podsweep has succeeded for over two hours.}
+      - {alertname: PodsweepSuspended, eval_time: 110m}
+      - alertname: PodsweepSuspended
+        eval_time: 3h
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: suspended, cronjob: podsweep}
+            exp_annotations: {summary: The CronJob suspended/podsweep has been suspended for two hours.}
