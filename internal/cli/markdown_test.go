@@ -17,6 +17,7 @@ func TestACommentStartsWithItsVerdict(t *testing.T) {
 	}{
 		{"plan -f rules.yaml --from -", failedPod, 0, "1 pod would be removed", "`ci/build`"},
 		{"plan -f rules.yaml --from - --max-deletes 1", failedPod + "---\n" + strings.Replace(failedPod, "build", "b", 1), 0, "1 pod would be removed now, and 1 in later runs", "### deferred"},
+		{"plan -f rules.yaml --from - --presets jobs", failedPod, 0, "1 pod would be removed", "with no pod: `jobs/"},
 		{"plan -f rules.yaml --from - -n other", failedPod, 0, "no pod would be removed", "does not test the rules"},
 		{against + " --exit-code", failedPod, 0, "no verdict differs", "Scanned 1 pod"},
 		{against, failedPod + "---\n{", 2, "the comparison failed", "stdin:"},

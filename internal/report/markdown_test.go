@@ -98,12 +98,7 @@ func (g generator) plan(t *testing.T) (r Report, rows int) {
 	r.Missing = some(g, func() sweep.Permission {
 		return sweep.Permission{Namespace: g.text(), Verb: g.text(), Resource: fmt.Sprint(g.Uint64())}
 	})
-	for _, rule := range r.Rules {
-		if !used[rule] && !r.Compared && r.Succeeded() {
-			rows++
-		}
-	}
-	return r, rows + len(pods) + len(used) + len(errs) + len(r.LeftOut) + len(r.Warnings) + len(r.Missing)
+	return r, len(pods) + len(used) + len(errs) + len(r.LeftOut) + len(r.Warnings) + len(r.Missing)
 }
 
 func (g generator) survey() (r Survey, rows int) {

@@ -43,8 +43,9 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 	for _, section := range sections {
 		c.pods(section, r.Compared)
 	}
-	if !r.Compared && s.Success {
-		c.list("Rules with no pod", "rule", slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return s.Rules[rule] > 0 }))
+	unused := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return s.Rules[rule] > 0 })
+	if !r.Compared && s.Success && len(unused) > 0 {
+		c.paragraph(text.Count(len(unused), "rule") + " with no pod: " + code(strings.Join(unused, ", ")))
 	}
 	c.leftOut(s.NamespacesLeftOut)
 	return c.writeTo(w)
