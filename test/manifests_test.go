@@ -6,13 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
 	"podsweep/internal/duration"
@@ -47,24 +50,45 @@ func (w *world) installed() batchv1.CronJob {
 	return cronJob
 }
 
-// runCronJob does the kubelet's part: the binary gets the pod's arguments,
-// variables, volumes and ServiceAccount. Only the jitter is taken out.
-func (w *world) runCronJob() *process {
+// mount lays a ConfigMap or a Secret out as a kubelet does, with links into ..data.
+func (w *world) mount(volume corev1.Volume, dir string) {
+	core, data := w.cluster.Client.CoreV1(), map[string][]byte{}
+	var items []corev1.KeyToPath
+	switch {
+	case volume.ConfigMap != nil:
+		items = volume.ConfigMap.Items
+		for key, value := range must(core.ConfigMaps(w.namespace).Get(w.Context(), volume.ConfigMap.Name, metav1.GetOptions{})).Data {
+			data[key] = []byte(value)
+		}
+	case volume.Secret != nil:
+		items, data = volume.Secret.Items, must(core.Secrets(w.namespace).Get(w.Context(), volume.Secret.SecretName, metav1.GetOptions{})).Data
+	default:
+		w.check(os.MkdirAll(dir, 0o750))
+		return
+	}
+	if items == nil {
+		for key := range data {
+			items = append(items, corev1.KeyToPath{Key: key, Path: key})
+		}
+	}
+	w.check(os.MkdirAll(dir+"/..data", 0o750))
+	for _, item := range items {
+		w.check(os.WriteFile(dir+"/..data/"+item.Path, data[item.Key], 0o600))
+		w.check(os.Symlink("..data/"+item.Path, dir+"/"+item.Path))
+	}
+}
+
+// enterCronJob does the kubelet's part: the world gets the pod's variables and
+// ServiceAccount, and its volumes under root. Only the jitter is taken out.
+func (w *world) enterCronJob() (args []string, root string) {
 	w.Helper()
 	job := w.installed().Spec.JobTemplate.Spec
 	spec, root := job.Template.Spec, w.TempDir()
 	container := spec.Containers[0]
 	var moved []string
 	for _, mount := range container.VolumeMounts {
-		w.check(os.MkdirAll(root+mount.MountPath, 0o750))
 		moved = append(moved, mount.MountPath, root+mount.MountPath)
-		for _, volume := range spec.Volumes {
-			if volume.Name == mount.Name && volume.ConfigMap != nil {
-				for name, data := range must(w.cluster.Client.CoreV1().ConfigMaps(w.namespace).Get(w.Context(), volume.ConfigMap.Name, metav1.GetOptions{})).Data {
-					w.check(os.WriteFile(filepath.Join(root, mount.MountPath, name), []byte(data), 0o600))
-				}
-			}
-		}
+		w.mount(spec.Volumes[slices.IndexFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })], root+mount.MountPath)
 	}
 	w.env = []string{"PODSWEEP_RULES="}
 	needed := 25.0
@@ -78,10 +102,97 @@ func (w *world) runCronJob() *process {
 		w.Errorf("a run may take %g s, and the deadline is %d s", needed, *job.ActiveDeadlineSeconds)
 	}
 	w.logIn(w.namespace, spec.ServiceAccountName)
-	run := w.podsweep(0, append(container.Args, "--jitter", "0s", "-o", "json")...)
+	return append(container.Args, "--jitter", "0s", "-o", "json"), root
+}
+
+// runCronJob runs the binary as the installed CronJob would.
+func (w *world) runCronJob() *process {
+	w.Helper()
+	args, root := w.enterCronJob()
+	run := w.podsweep(0, args...)
 	entries, _ := filepath.Glob(root + "/archive/*/*/archive.json")
 	fmt.Fprintf(&run.stderr, "archived %d", len(entries))
 	return run
+}
+
+// applyAll applies objects that name their own namespaces.
+func (w *world) applyAll(objects string) {
+	w.Helper()
+	w.command(w.cluster.Kubectl, "--kubeconfig", w.cluster.Kubeconfig, "apply", "-f", "-").reading(objects).exits(0)
+}
+
+// A rendering is the output of kustomize or Helm.
+type rendering string
+
+// objectsOf returns the objects whose kind matches a regular expression.
+func objectsOf[T any](r rendering, kind string) (objects []T) {
+	for document := range strings.SplitSeq(string(r), "\n---\n") {
+		if regexp.MustCompile(`(?m)^kind: (` + kind + `)$`).MatchString(document) {
+			var object T
+			if err := yaml.UnmarshalStrict([]byte(document), &object); err != nil {
+				panic(err)
+			}
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+func (r rendering) pod() corev1.PodTemplateSpec {
+	return objectsOf[batchv1.CronJob](r, "CronJob")[0].Spec.JobTemplate.Spec.Template
+}
+
+// names returns "kind namespace/name" for each object, sorted.
+func (r rendering) names() (names []string) {
+	for _, content := range objectsOf[map[string]any](r, `\w+`) {
+		object := unstructured.Unstructured{Object: content}
+		names = append(names, object.GetKind()+" "+object.GetNamespace()+"/"+object.GetName())
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+// grants returns "verb resource.group" for all that the roles of a kind allow, sorted.
+func (r rendering) grants(kind string) (grants []string) {
+	for _, role := range objectsOf[rbacv1.Role](r, kind) {
+		for _, rule := range role.Rules {
+			for _, group := range rule.APIGroups {
+				for _, resource := range rule.Resources {
+					for _, verb := range rule.Verbs {
+						grants = append(grants, verb+" "+strings.TrimSuffix(resource+"."+group, "."))
+					}
+				}
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(grants)))
+}
+
+func (w *world) expectStrings(what string, got []string, want ...string) {
+	w.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		w.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// exampleIn returns the first block of code on a page that holds part.
+func (w *world) exampleIn(name, part string) string {
+	w.Helper()
+	for _, block := range regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindAllStringSubmatch(page(name), -1) {
+		if strings.Contains(block[1], part) {
+			return block[1]
+		}
+	}
+	w.Fatalf("docs/%s has no example with %q", name, part)
+	return ""
+}
+
+// typeIn runs commands of the docs as the administrator, with the world's namespace for awx.
+func (w *world) typeIn(commands string) *process {
+	w.Helper()
+	shell := w.command("sh", "-ec", strings.ReplaceAll(commands, "awx", w.namespace))
+	path := []string{filepath.Dir(w.tool("helm").Path), filepath.Dir(w.cluster.Kubectl), os.Getenv("PATH")}
+	shell.Env = append(shell.Env, "KUBECONFIG="+w.cluster.Kubeconfig, "PATH="+strings.Join(path, ":"))
+	return shell.exits(0)
 }
 
 // kustomize applies a directory of the repository with more components.
@@ -144,9 +255,7 @@ func (w *world) helm(status int, args ...string) *process {
 
 func TestChart(t *testing.T) {
 	w := newWorld(t)
-	apply := func(args ...string) {
-		w.command(w.cluster.Kubectl, "--kubeconfig", w.cluster.Kubeconfig, "apply", "-f", "-").reading(w.helm(0, args...).stdout.String()).exits(0)
-	}
+	apply := func(args ...string) { w.applyAll(w.helm(0, args...).stdout.String()) }
 	w.seed(awxLeak("leak"))
 	apply()
 	w.runCronJob().reports(outcomes{"leak": "would-delete"})
@@ -167,14 +276,6 @@ func TestChart(t *testing.T) {
 	w.runCronJob().reports(outcomes{"listed": "deleted"})
 	apply("--set", "dryRun=false,namespaceSelector=for="+w.namespace)
 	w.runCronJob().reports(outcomes{"selected": "deleted"})
-}
-
-func TestChartRefusesMistakenValues(t *testing.T) {
-	w := newWorld(t)
-	for _, value := range []string{"dryrun=false", "dryRun=no", "dryRun=null", "maxDeletes=0", "rate=0", "rules=", "archive.enable=true", "allNamespaces=true,namespaces={a}"} {
-		w.helm(1, "--set", value)
-	}
-	w.helm(0, "--set", "pushgateway.urlSecret=gateway").says("secretKeyRef")
 }
 
 // Argo CD and Flux both come down to kustomize with a namespace set.

@@ -1,0 +1,211 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	. "podsweep/internal/testkit/testpod"
+)
+
+var chartDir = repository + "/manifests/chart"
+
+func (w *world) templateWith(status int, values string) *process {
+	w.Helper()
+	w.write("values.yaml", values)
+	return w.helm(status, "-f", "values.yaml")
+}
+
+func (w *world) renderChart(values string) rendering {
+	w.Helper()
+	return rendering(w.templateWith(0, values).stdout.String())
+}
+
+// release installs or upgrades the release podsweep on the cluster.
+func (w *world) release(chart string, args ...string) {
+	w.Helper()
+	w.tool("helm", append([]string{"upgrade", "--install", "podsweep", chart, "-n", w.namespace, "--kubeconfig", w.cluster.Kubeconfig}, args...)...).exits(0)
+}
+
+func (w *world) cronJob() *batchv1.CronJob {
+	return must(w.cluster.Client.BatchV1().CronJobs(w.namespace).Get(w.Context(), "podsweep", metav1.GetOptions{}))
+}
+
+func TestChartWithWhatTheUserBrings(t *testing.T) {
+	w := siteWorld(t)
+	w.kubectl("", "create", "configmap", "mine", "--from-literal", "any-name="+liveRules)
+	w.kubectl("", "create", "configmap", "extra", "--from-literal", "note=mounted")
+	digest := "sha256:" + strings.Repeat("0a", 32)
+	w.write("values.yaml", `
+dryRun: false
+existingConfigMap: mine
+image: {digest: "`+digest+`"}
+timeZone: Europe/Berlin
+serviceAccount: {name: named, annotations: {example.com/role: sweeper}}
+affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: Exists}]}]}}}
+extraEnv: [{name: PODSWEEP_LOG_FORMAT, value: text}]
+extraVolumes: [{name: extra, configMap: {name: extra}}]
+extraVolumeMounts: [{name: extra, mountPath: /extra}]
+rbac: {presets: [stuck-agents]}
+maxPerOwner: 1
+maxPerNamespace: 2`)
+	w.release(chartDir, "-f", "values.yaml")
+	replica := func(name string, age time.Duration) Pod {
+		return Running(name, age).OwnedByUID("apps/v1", "ReplicaSet", "web", "web-uid")
+	}
+	w.seed(replica("a", 9*day), replica("b", 8*day), Running("c", 3*day), Running("d", 2*day), awxLeak("of-the-default-rules"))
+	args, root := w.enterCronJob()
+	w.podsweep(0, args...).reports(outcomes{"a": "deleted", "b": "deferred", "c": "deleted", "d": "deferred"}).neverSays(`"level":"INFO"`)
+
+	cronJob := w.cronJob()
+	pod := cronJob.Spec.JobTemplate.Spec.Template.Spec
+	w.expectStrings("the install", []string{
+		pod.Containers[0].Image, *cronJob.Spec.TimeZone, pod.ServiceAccountName,
+		pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms[0].MatchExpressions[0].Key,
+		w.kubectl("", "get", "serviceaccount", "named", "-o", `jsonpath={.metadata.annotations.example\.com/role}`),
+		string(must(os.ReadFile(root + "/extra/note"))), w.kubectl("", "get", "configmap", "podsweep", "--ignore-not-found"),
+	}, "podsweep@"+digest, "Europe/Berlin", "named", "pool", "sweeper", "mounted", "")
+
+	// Helm would refuse to take over the world's account, which has no permissions yet.
+	w.release(chartDir, "--reuse-values", "--set", "serviceAccount.create=false,serviceAccount.name=sweeper,maxPerOwner=unlimited")
+	w.runCronJob().reports(outcomes{"b": "deleted", "d": "deleted"})
+}
+
+// --reuse-values leaves the values that the released chart lacked absent.
+func TestUpgradeFromTheReleasedChart(t *testing.T) {
+	w := siteWorld(t)
+	w.release(repository+"/test/testdata/released-chart", "--set", "dryRun=false,archive.enabled=true,podLabels.team=a")
+	objects := func() string {
+		return w.kubectl("", "get", "cronjobs,persistentvolumeclaims,serviceaccounts,roles,rolebindings,configmaps", "-o", "jsonpath={.items[*].metadata.uid}{.items[*].rules}")
+	}
+	before, pod := objects(), w.cronJob().Spec.JobTemplate.Spec.Template.Spec
+	w.release(chartDir, "--reuse-values")
+	w.expectStrings("the objects and the pod", []string{objects(), w.cronJob().Spec.JobTemplate.Spec.Template.Spec.String()}, before, pod.String())
+
+	// Each of these is then the only new key of its parent.
+	w.release(chartDir, "--reuse-values", "--set", "serviceAccount.name=named,archive.retention=30d,archive.maxSize=8Gi,archive.skipLogsAfter=6h")
+	w.awaitGrant(w.namespace+":named", "", []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"nodes"}, Verbs: []string{"get"}}})
+	w.seed(awxLeak("leak").OnNode(w.startKubelet()))
+	w.runCronJob().reports(outcomes{"leak": "deleted"}).says("archived 1").neverSays("WARN")
+	w.expectVariables("PODSWEEP_ARCHIVE_RETENTION=30d", "PODSWEEP_ARCHIVE_MAX_SIZE=8Gi", "PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER=6h")
+}
+
+func TestChartAsASubchart(t *testing.T) {
+	w := siteWorld(t)
+	w.check(os.CopyFS(w.path("parent/charts/podsweep"), os.DirFS(chartDir)))
+	w.write("parent/Chart.yaml", `apiVersion: v2
+name: parent
+version: 1.0.0
+dependencies:
+  - {name: podsweep, version: "*", alias: first, condition: first.enabled}
+  - {name: podsweep, version: "*", alias: second, condition: second.enabled}`)
+	w.write("parent/values.yaml", "global: {region: north}\nfirst: {enabled: true, rbac: {presets: [kpack]}}\nsecond: {enabled: false}")
+	template := func(status int, values string) *process {
+		return w.tool("helm", "template", "site", "parent", "-n", "ops", "--kube-version", "1.29.0", "--set", values).exits(status)
+	}
+	cronJobs := func(values string) (names []string) {
+		for _, cronJob := range objectsOf[batchv1.CronJob](rendering(template(0, values).stdout.String()), "CronJob") {
+			names = append(names, cronJob.Name)
+		}
+		return names
+	}
+	w.expectStrings("one", cronJobs("first.enabled=true"), "site-podsweep")
+	w.expectStrings("none", cronJobs("first.enabled=false"))
+	w.expectStrings("two", cronJobs("second.enabled=true,second.nameOverride=podsweep-ci"), "site-podsweep", "site-podsweep-ci")
+	w.expectStrings("renamed", cronJobs("first.fullnameOverride=podsweep"), "podsweep")
+	template(1, "second.enabled=true").says("set nameOverride")
+	template(1, "first.dryrun=false").says("dryrun")
+	w.expectStrings("with no condition", w.renderChart("enabled: false\narchive: {enabled: true}").names())
+}
+
+func TestChartRefusesValuesThatConflict(t *testing.T) {
+	w := siteWorld(t)
+	for _, c := range [][2]string{
+		{"dryRun: null", "dryRun"},
+		{"allNamespaces: true\nnamespaces: [a]", "cannot be combined"},
+		{"archive: {retention: 30d}", "set archive.enabled"},
+		{"existingConfigMap: mine\nrules: 'presets: [jobs]'", "rules would be ignored"},
+		{"pushgateway: {caConfigMap: a, caSecret: b}", "set one"},
+		{"serviceAccount: {create: false}", "set serviceAccount.name"},
+		{"rbac: {presets: [kubeflo]}", `"kubeflo" is not a preset`},
+		{"extraEnv: [{name: PODSWEEP_DRY_RUN, value: 'false'}]", "PODSWEEP_DRY_RUN has a value of its own"},
+		{"extraEnv: [{name: PODSWEEP_NAMESPACE_SELECTOR, value: a=b}]", "PODSWEEP_NAMESPACE_SELECTOR has a value of its own"},
+		{"extraEnv: [{name: POD_NAME, value: a}]", "POD_NAME is there twice"},
+		{"extraEnv: [{name: A, value: a}, {name: A, value: b}]", "A is there twice"},
+		{"extraEnv: [{name: PODSWEEP_PUSHGATEWAY_URL, value: a}]\npushgateway: {urlSecret: a}", "URL is there twice"},
+		{"extraVolumes: [{name: rules, emptyDir: {}}]", "rules is there twice"},
+		{"extraVolumeMounts: [{name: a, mountPath: /etc/podsweep/}]", "/etc/podsweep is there twice"},
+	} {
+		w.templateWith(1, c[0]).says(c[1])
+	}
+	w.templateWith(0, "pushgateway: {urlSecret: gateway}\nexistingConfigMap: mine\nrules: ''").says("secretKeyRef")
+	w.templateWith(0, "extraEnv: [{name: PODSWEEP_PUSHGATEWAY_URL, valueFrom: {secretKeyRef: {name: a, key: other}}}]").says("key: other")
+}
+
+func TestChartSchemaRefusesMistypedValues(t *testing.T) {
+	t.Parallel()
+	schema := must(jsonschema.NewCompiler().Compile(chartDir + "/values.schema.json"))
+	validate := func(user string) error {
+		var values, changes map[string]any
+		if err := yaml.Unmarshal(must(os.ReadFile(chartDir+"/values.yaml")), &values); err != nil || yaml.Unmarshal([]byte(user), &changes) != nil {
+			t.Fatalf("cannot read the defaults or %s", user)
+		}
+		for key, change := range changes {
+			if inner, ok := change.(map[string]any); ok && values[key] != nil {
+				maps.Copy(values[key].(map[string]any), inner)
+			} else {
+				values[key] = change
+			}
+		}
+		return schema.Validate(values)
+	}
+	for _, values := range []string{
+		"dryrun: false", "dryRun: 'no'", "maxDeletes: 0", "rate: 0", "rules: ''", "enabled: 'false'", "openshift: 1", "timeZone: 2",
+		"maxPerOwner: 0", "maxPerNamespace: none", "nameOverride: Sweeper", "fullnameOverride: " + strings.Repeat("a", 53),
+		"existingConfigMap: true", "image: {digest: abc}", "serviceAccount: {create: 'no'}", "serviceAccount: {annotations: {a: 1}}",
+		"serviceAccount: {nmae: a}", "affinity: {nodeaffinity: {}}", "pushgateway: {ca: a}", "pushgateway: {caKey: ''}", "rbac: {presets: jobs}",
+		"archive: {enable: true}", "archive: {retention: 30}", "archive: {retention: '30'}", "archive: {retention: 0d}", "archive: {retention: 6m}",
+		"archive: {retention: 23h}", "archive: {maxSize: 8}", "archive: {maxSize: 8GB}", "archive: {maxSize: 0Gi}", "archive: {skipLogsAfter: 0s}",
+		"extraEnv: {A: b}", "extraEnv: [{name: A}]", "extraEnv: [{name: A, value: 1}]", "extraEnv: [{name: A=b, value: c}]",
+		"extraVolumes: [{name: a}]", "extraVolumeMounts: [{name: a, mountpath: /a}]",
+	} {
+		if validate(values) == nil {
+			t.Errorf("the schema accepts %s", values)
+		}
+	}
+	for _, values := range []string{"archive: {retention: 24h, maxSize: 1.5Gi, skipLogsAfter: 1h30m}", "archive: {retention: '', maxSize: ''}", "maxPerOwner: 1000000"} {
+		if err := validate(values); err != nil {
+			t.Errorf("%s: %v", values, err)
+		}
+	}
+}
+
+// There is no kubelet: the scheduler binds the claim when it places the pod.
+func waitsForALateClaim(w *world) {
+	w.create(`{apiVersion: v1, kind: Node, metadata: {name: tools, labels: {pool: tools}}, status: {allocatable: {cpu: 8, memory: 8Gi, pods: 99}}}`)
+	w.kubectl("", "taint", "node", "tools", corev1.TaintNodeNotReady+"-")
+	w.create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}`)
+	w.create(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk},
+  spec: {storageClassName: late, accessModes: [ReadWriteOnce], capacity: {storage: 10Gi}, hostPath: {path: %s}}}`, w.dir))
+	w.restrict()
+
+	w.release(chartDir, "--wait", "--timeout=1m", "--set", "archive.enabled=true,archive.storageClassName=late,nodeSelector.pool=tools,schedule=0 0 30 2 *")
+	pod := must(w.pods().List(w.Context(), metav1.ListOptions{})).Items[0].Spec
+	w.expectStrings("the claim, and where its pod may run",
+		[]string{w.kubectl("", "get", "pvc", "podsweep", "-o", "jsonpath={.status.phase}"), pod.NodeSelector["pool"]}, "Bound", "tools")
+	w.podsweep(0, pod.Containers[0].Args...)
+	w.expectRequests("", 0)
+
+	w.release(chartDir, "--reuse-values")
+	w.expectStrings("the Jobs once it is bound", []string{w.kubectl("", "get", "jobs", "-o", "name")}, "")
+}
