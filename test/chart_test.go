@@ -161,8 +161,9 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 			t.Fatalf("cannot read the defaults or %s", user)
 		}
 		for key, change := range changes {
-			if inner, ok := change.(map[string]any); ok && values[key] != nil {
-				maps.Copy(values[key].(map[string]any), inner)
+			under, _ := values[key].(map[string]any)
+			if inner, ok := change.(map[string]any); ok && under != nil {
+				maps.Copy(under, inner)
 			} else {
 				values[key] = change
 			}

@@ -170,7 +170,7 @@ func TestTheDocsPatchSetsRetention(t *testing.T) {
 	example := strings.NewReplacer("namespace: podsweep", "namespace: "+w.namespace, "  - manifests/components/cluster-wide\n", "").
 		Replace(w.exampleIn("install.md", "PODSWEEP_ARCHIVE_RETENTION"))
 	w.applyAll(string(w.renderWithBoth(example)))
-	w.seed(awxLeak("leak"))
+	w.seed(awxLeak("leak").OnNode(w.startKubelet()))
 	w.runCronJob().reports(outcomes{"leak": "deleted"}).says("archived 1")
 	w.expectVariables("PODSWEEP_ARCHIVE_RETENTION=30d", "PODSWEEP_ARCHIVE_MAX_SIZE=8Gi")
 }

@@ -240,7 +240,7 @@ func TestArchiveOverlay(t *testing.T) {
 
 func TestClusterWideOverlay(t *testing.T) {
 	w := bareWorld(t, ownCluster(t))
-	w.seed(awxLeak("leak"), awxLeak("system").In("kube-system"))
+	w.seed(awxLeak("leak").OnNode(""), awxLeak("system").In("kube-system"))
 	w.namespace = "podsweep"
 	w.kustomize("overlays/cluster-wide")
 	w.runCronJob().reports(outcomes{"leak": "would-delete"})

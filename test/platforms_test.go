@@ -112,7 +112,7 @@ func TestTheArchiveOnOpenShiftFixesNoID(t *testing.T) {
 			t.Errorf("%s fixes an ID:\n%s", name, objects)
 		}
 		w.applyAll(string(objects))
-		w.seed(awxLeak(name))
+		w.seed(awxLeak(name).OnNode(""))
 		w.runCronJob().reports(outcomes{name: "deleted"}).says("archived 1")
 	}
 }
