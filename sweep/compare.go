@@ -15,15 +15,15 @@ import (
 func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Options) *Result {
 	results := judge(ctx, source, opts, set, old)
 	result := results[0]
-	before := make(map[types.NamespacedName]*Pod, len(results[1].Pods))
+	before := make(map[identity]*Pod, len(results[1].Pods))
 	for _, pod := range results[1].Pods {
-		before[pod.key()] = pod
+		before[identityOf(pod)] = pod
 	}
 	for _, pod := range result.Pods {
-		if pod.Was = before[pod.key()]; pod.Was == nil {
+		if pod.Was = before[identityOf(pod)]; pod.Was == nil {
 			pod.Was = unmatched(pod)
 		}
-		delete(before, pod.key())
+		delete(before, identityOf(pod))
 	}
 	for _, was := range before {
 		pod := unmatched(was)
@@ -39,6 +39,14 @@ func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Optio
 	slices.SortFunc(result.Pods, oldestFirst)
 	return result
 }
+
+// An identity has the UID, because an archive may hold several pods of one name.
+type identity struct {
+	name types.NamespacedName
+	uid  types.UID
+}
+
+func identityOf(pod *Pod) identity { return identity{pod.key(), pod.UID} }
 
 func unmatched(pod *Pod) *Pod {
 	return &Pod{

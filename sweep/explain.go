@@ -25,6 +25,9 @@ type Explanation struct {
 	Now time.Time
 }
 
+// ErrNoPod says that Explain has searched to the end, and found no such pod.
+var ErrNoPod = errors.New("there is no pod")
+
 // Explain finds a pod by "name" or "namespace/name", and judges it as Plan would
 // with these options, apart from MaxDeletes and AbortAbove. A pod in a
 // namespace that they do not sweep, or without their labels, is Kept.
@@ -66,9 +69,9 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	case len(found) > 1:
 		return nil, fmt.Errorf("both %s and %s have a pod %s; choose one with --namespace", found[0].Namespace, found[1].Namespace, text.Quote(name))
 	case len(found) == 0 && len(searched) == 0:
-		return nil, fmt.Errorf("there is no pod %s; check its name", text.Quote(name))
+		return nil, fmt.Errorf("%w %s; check its name", ErrNoPod, text.Quote(name))
 	case len(found) == 0:
-		return nil, fmt.Errorf("there is no pod %s in %s; check its name, and --namespace", text.Quote(name), strings.Join(searched, ", "))
+		return nil, fmt.Errorf("%w %s in %s; check its name, and --namespace", ErrNoPod, text.Quote(name), strings.Join(searched, ", "))
 	case err != nil:
 		opts.log().Warn("some namespaces could not be searched", "error", err)
 	}

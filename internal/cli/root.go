@@ -99,6 +99,7 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 	config.AddFlags(root.PersistentFlags())
 	root.AddCommand(
 		surveyCommand(streams), planCommand(streams), runCommand(streams), explainCommand(streams),
+		historyCommand(streams), logsCommand(streams),
 		checkCommand(streams), rbacCommand(streams), presetsCommand(streams), ownersCommand(streams),
 	)
 	for _, command := range append(root.Commands(), root) {

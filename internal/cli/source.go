@@ -22,10 +22,12 @@ import (
 type sourceFlags struct {
 	dumpFlags
 	from pathFlag
+	// explained is the name of the one pod that the command is about, if any.
+	explained string
 }
 
 func (f *sourceFlags) addFlags(flags *pflag.FlagSet) {
-	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, from a directory of such files, or from - for standard input")
+	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, from a directory of such files, from an archive, or from - for standard input")
 	f.dumpFlags.addFlags(flags)
 	config.AddScanFlags(flags)
 }
@@ -58,7 +60,17 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 	lookups := f.newLookups()
 	lookups.OnUndecided = s.warnOncePerKind()
 	opts.At, opts.Self = lookups.Now, types.NamespacedName{}
-	return dumpSource(s.warnOfMissingFields(s.readDump(string(f.from), lookups.Add, nil)), lookups), opts, nil
+	return sweep.OfflineWithResolver(func(ctx context.Context) iter.Seq2[*corev1.Pod, error] {
+		return lookups.WhenAnswerable(ctx, f.read(ctx, s, lookups))
+	}, lookups.NewResolver), opts, nil
+}
+
+func (f *sourceFlags) read(ctx context.Context, s *session, lookups *dump.Lookups) iter.Seq2[*corev1.Pod, error] {
+	path := string(f.from)
+	if s.isArchive(path) {
+		return s.readArchive(ctx, path, f.explained, lookups.Add)
+	}
+	return s.warnOfMissingFields(s.readDump(path, lookups.Add, nil))
 }
 
 // scanSource ends the scan of a dump with ctx. That of a cluster ends by itself,

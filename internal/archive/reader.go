@@ -1,0 +1,182 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// uncutBytes is how much of a pod's name is sure to be in its directory's name.
+const uncutBytes = 200
+
+// A Reader reads an archive, or the directory of one namespace or one entry,
+// which people copy out by themselves. It writes nothing.
+type Reader struct{ root *os.Root }
+
+// NewReader opens the directory.
+func NewReader(dir string) (*Reader, error) {
+	// With the slash, a named pipe is refused instead of waited for.
+	root, err := os.OpenRoot(dir + "/")
+	return &Reader{root}, err
+}
+
+// Close releases the directory.
+func (r *Reader) Close() { _ = r.root.Close() }
+
+// A Query selects entries. The zero value selects all.
+type Query struct {
+	// Namespaces and Name are globs, as for path.Match.
+	Namespaces []string
+	Name       string
+	Since      time.Time
+}
+
+func matches(glob, name string) bool {
+	ok, _ := path.Match(glob, name)
+	return ok
+}
+
+func (q Query) wantsNamespace(namespace string) bool {
+	return len(q.Namespaces) == 0 || slices.ContainsFunc(q.Namespaces, func(glob string) bool { return matches(glob, namespace) })
+}
+
+// wantsDirectory spares a search for one pod the reading of all the others.
+func (q Query) wantsDirectory(name string) bool {
+	literal := strings.IndexAny(q.Name+"*", `*?[\`)
+	return strings.HasPrefix(name, q.Name[:min(literal, uncutBytes)])
+}
+
+func (q Query) wants(record Record) bool {
+	return q.wantsNamespace(record.Namespace) && matches(cmp.Or(q.Name, "*"), record.Name) && !record.ArchivedAt.Before(q.Since)
+}
+
+// Find returns the whole entries that the query selects. It passes to skipped
+// those that it might select, if they were whole.
+func (r *Reader) Find(ctx context.Context, q Query, skipped func(Item)) (*Pods, error) {
+	pods := &Pods{}
+	for item := range r.items(q) {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if item.State == Whole && q.wants(item.Record) {
+			if item.Err = pods.add(Pod{item.Record, item.Path}); item.Err != nil {
+				item.State = Damaged
+			}
+		}
+		if item.State != Whole && item.State != Foreign {
+			skipped(item)
+		}
+	}
+	pods.endBlock()
+	return pods, nil
+}
+
+// HasEntries reports whether podsweep has written anything here.
+func (r *Reader) HasEntries() bool {
+	for item := range r.items(Query{}) {
+		if item.State != Foreign && item.State != Unreadable {
+			return true
+		}
+	}
+	return false
+}
+
+// IsEntry reports whether the directory is itself a whole entry, under any name.
+func (r *Reader) IsEntry() bool {
+	_, err := r.ownRecord()
+	return err == nil
+}
+
+func (r *Reader) ownRecord() (Record, error) {
+	record, err := readFile(r.root, recordFile, decodeRecord)
+	if err != nil {
+		return record, err
+	}
+	return withIdentity(r.root, record)
+}
+
+// items is like Walk, but also finds entries one and two levels higher.
+func (r *Reader) items(q Query) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		if record, err := r.ownRecord(); err == nil {
+			yield(Item{Path: ".", State: Whole, Record: record})
+			return
+		}
+		for name, err := range namesIn(r.root) {
+			if err != nil {
+				yield(Item{Path: ".", State: Unreadable, Err: err})
+				return
+			}
+			// A namespace may be named like an entry, so only the content tells.
+			item, exists := Item{}, true
+			if nameAndUID.MatchString(name) && q.wantsDirectory(name) {
+				item, exists = inspect(r.root, "", name)
+			}
+			more := true
+			switch {
+			case !exists:
+			case item.State != Foreign:
+				more = yield(item)
+			case len(validation.IsDNS1123Label(name)) == 0 && q.wantsNamespace(name):
+				more = r.itemsOf(name, q, yield)
+			}
+			if !more {
+				return
+			}
+		}
+	}
+}
+
+func (r *Reader) itemsOf(namespace string, q Query, yield func(Item) bool) (more bool) {
+	dir, err := openDir(r.root, namespace)
+	if err != nil {
+		item, exists := unopened(namespace, err)
+		return !exists || yield(item)
+	}
+	defer dir.Close()
+	for name, err := range namesIn(dir) {
+		if err != nil {
+			return yield(Item{Path: namespace, State: Unreadable, Err: err})
+		}
+		if !q.wantsDirectory(name) {
+			continue
+		}
+		if item, exists := inspect(dir, namespace, name); exists && !yield(item) {
+			return false
+		}
+	}
+	return true
+}
+
+// open opens one of an entry's files, and follows no link on the way.
+func (r *Reader) open(pod Pod, name string) (*os.File, error) {
+	dir := r.root
+	for part := range strings.SplitSeq(pod.Path, "/") {
+		var err error
+		if dir, err = openDir(dir, part); err != nil {
+			return nil, err
+		}
+		defer dir.Close()
+	}
+	return openFile(dir, name)
+}
+
+// OpenManifest opens the pod as it was judged.
+func (r *Reader) OpenManifest(pod Pod) (*os.File, error) { return r.open(pod, manifestFile) }
+
+func (r *Reader) has(pod Pod, name string) bool {
+	file, err := r.open(pod, name)
+	if err == nil {
+		_ = file.Close()
+	}
+	return !errors.Is(err, fs.ErrNotExist)
+}

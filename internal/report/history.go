@@ -1,0 +1,181 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"podsweep/internal/archive"
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+	"podsweep/sweep"
+)
+
+const (
+	// unknownOutcome is that of an entry that does not say what became of the removal.
+	unknownOutcome sweep.Outcome = "unknown"
+	// latestPods is how many pods a terminal gets.
+	latestPods = 50
+	// leastReasonWidth is the room that a reason needs to stand beside its pod.
+	leastReasonWidth = 30
+)
+
+// A History lists archived pods, oldest first.
+type History struct {
+	Pods iter.Seq[archive.Pod]
+	// Dir is the archive's directory.
+	Dir string
+}
+
+type archivedJSON struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	UID       string `json:"uid"`
+	verdictJSON
+	ArchivedAt  time.Time         `json:"archivedAt"`
+	OutcomeAt   time.Time         `json:"outcomeAt,omitzero"`
+	MissingLogs map[string]string `json:"missingLogs,omitempty"`
+	Path        string            `json:"path"`
+}
+
+func archivedOf(dir string, pod archive.Pod) archivedJSON {
+	reason := pod.Reason
+	if pod.OutcomeReason != "" {
+		// As in the report of the run.
+		reason = pod.OutcomeReason + "; " + reason
+	}
+	form := archivedJSON{
+		Namespace: safe(pod.Namespace), Name: safe(pod.Name), UID: safe(pod.UID),
+		verdictJSON: verdictJSON{safe(pod.Rule), cmp.Or(sweep.Outcome(safe(pod.Outcome)), unknownOutcome), safe(reason)},
+		ArchivedAt:  pod.ArchivedAt, OutcomeAt: pod.OutcomeAt,
+		MissingLogs: map[string]string{}, Path: safe(filepath.Join(dir, pod.Path)),
+	}
+	for file, why := range pod.MissingLogs {
+		form.MissingLogs[safe(file)] = safe(why)
+	}
+	return form
+}
+
+func (a archivedJSON) when() string { return a.ArchivedAt.UTC().Format(time.RFC3339) }
+
+func (a archivedJSON) row() []string {
+	return []string{a.when(), a.Namespace, a.Name, string(a.Outcome), a.Rule, a.Reason}
+}
+
+func historyHeading() []string {
+	return []string{"ARCHIVED", "NAMESPACE", "NAME", "OUTCOME", "RULE", "REASON"}
+}
+
+// WriteJSON writes one pod to a line, and never holds the whole text.
+func (h History) WriteJSON(w io.Writer) error {
+	// A bufio.Writer keeps its first error.
+	out := bufio.NewWriter(w)
+	_, _ = out.WriteString("{\n  \"pods\": [")
+	separator := "\n    "
+	for pod := range h.Pods {
+		line, err := json.Marshal(archivedOf(h.Dir, pod))
+		if err != nil {
+			return err
+		}
+		_, _ = out.WriteString(separator)
+		if _, err := out.Write(line); err != nil {
+			return err
+		}
+		separator = ",\n    "
+	}
+	_, _ = out.WriteString("\n  ]\n}\n")
+	return out.Flush()
+}
+
+// WriteTable shows a terminal the latest pods. Anywhere else it writes one
+// whole line for each pod. With no pod it writes nothing.
+func (h History) WriteTable(w io.Writer, screen terminal.Screen) error {
+	p := newPrinter(w, screen)
+	if screen.IsTerminal() {
+		h.writeLatest(p)
+	} else {
+		p.columns(h.rows)
+	}
+	return p.out.Flush()
+}
+
+func (h History) rows(yield func([]string) bool) {
+	first := true
+	for pod := range h.Pods {
+		if first && !yield(historyHeading()) || !yield(archivedOf(h.Dir, pod).row()) {
+			return
+		}
+		first = false
+	}
+}
+
+func (h History) writeLatest(p printer) {
+	var latest []archivedJSON
+	total, counts := 0, map[sweep.Outcome]int{}
+	for pod := range h.Pods {
+		form := archivedOf(h.Dir, pod)
+		latest = append(latest[max(len(latest)+1-latestPods, 0):], form)
+		total++
+		counts[form.Outcome]++
+	}
+	if total == 0 {
+		return
+	}
+	rows := [][]string{historyHeading()}
+	for _, pod := range latest {
+		rows = append(rows, pod.row())
+	}
+	if widthBeforeLast(rows)+leastReasonWidth <= p.Width {
+		p.columns(slices.Values(rows))
+	} else {
+		writeNarrow(p, latest)
+	}
+	p.line("")
+
+	var parts []string
+	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
+	}
+	p.paragraph(terminal.Bold, text.Count(total, "archived pod")+": "+strings.Join(parts, ", ")+".")
+	if total > len(latest) {
+		p.paragraph(terminal.Faint, fmt.Sprintf("These are the latest %d. To see them all, use -o json or a pipe.", len(latest)))
+	}
+}
+
+// writeNarrow gives each pod two lines. It never shortens a name, which is what logs needs next.
+func writeNarrow(p printer, pods []archivedJSON) {
+	outcomeWidth := 0
+	for _, pod := range pods {
+		outcomeWidth = max(outcomeWidth, width(string(pod.Outcome)))
+	}
+	for _, pod := range pods {
+		indent := width(pod.when()) + outcomeWidth + 2*len(gap)
+		head, name := pod.when()+gap+p.Paint(colourOf(pod.Outcome), pad(string(pod.Outcome), outcomeWidth))+gap, pod.Namespace+"/"+pod.Name
+		if indent+width(name) <= p.Width {
+			p.line(head + name)
+		} else {
+			p.line(head)
+			p.indented(gap, len(gap), name)
+		}
+		p.indented(gap, len(gap), "rule "+pod.Rule+": "+pod.Reason)
+	}
+}
+
+func widthBeforeLast(rows [][]string) (total int) {
+	for column := range len(rows[0]) - 1 {
+		widest := 0
+		for _, row := range rows {
+			widest = max(widest, width(row[column]))
+		}
+		total += widest + len(gap)
+	}
+	return total
+}
