@@ -140,7 +140,7 @@ func (a openArchive) latest(ctx context.Context, q archive.Query, uid string) (a
 	case len(pods) == 0 && begun >= 0:
 		return archive.Pod{}, fmt.Errorf("the entry of pod %s is incomplete, so podsweep has not removed it; what was saved is in %s", name, filepath.Join(a.dir, incomplete[begun]))
 	case len(pods) == 0:
-		return archive.Pod{}, fmt.Errorf("the archive %s has no pod %s; \"history\" lists the pods that it has", a.dir, name)
+		return archive.Pod{}, fmt.Errorf("%s: the archive has no pod %s; \"history\" lists the pods that it has", a.dir, name)
 	}
 	a.noteEarlier(ctx, pods)
 	return pods[len(pods)-1], nil

@@ -58,7 +58,8 @@ outcome of each removal. It needs no cluster and no rules.`,
 			if err != nil {
 				return a.out.fail(exitFailed, err)
 			}
-			if len(incomplete) > 0 {
+			// An incomplete entry has no time.
+			if len(incomplete) > 0 && since.IsZero() {
 				a.out.note(ctx, slog.LevelInfo, fmt.Sprintf("Not listed: %s whose entry is incomplete, so that no removal was tried; one is %s",
 					text.Count(len(incomplete), "pod"), incomplete[0]))
 			}
