@@ -138,7 +138,7 @@ func (a openArchive) latest(ctx context.Context, q archive.Query, uid string) (a
 	case len(pods) == 0 && named:
 		return archive.Pod{}, fmt.Errorf("no archived pod %s has the UID %s; \"history -o json\" shows the UIDs", name, text.Quote(uid))
 	case len(pods) == 0 && begun >= 0:
-		return archive.Pod{}, fmt.Errorf("the entry of pod %s is incomplete, so podsweep has not removed it; what was saved is in %s", name, filepath.Join(a.dir, incomplete[begun]))
+		return archive.Pod{}, fmt.Errorf("the entry of pod %s is incomplete, as after a failed attempt to archive it; what it has is in %s", name, filepath.Join(a.dir, incomplete[begun]))
 	case len(pods) == 0:
 		return archive.Pod{}, fmt.Errorf("%s: the archive has no pod %s; \"history\" lists the pods that it has", a.dir, name)
 	}

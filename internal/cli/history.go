@@ -60,7 +60,7 @@ outcome of each removal. It needs no cluster and no rules.`,
 			}
 			// An incomplete entry has no time.
 			if len(incomplete) > 0 && since.IsZero() {
-				a.out.note(ctx, slog.LevelInfo, fmt.Sprintf("Not listed: %s whose entry is incomplete, so that no removal was tried; one is %s",
+				a.out.note(ctx, slog.LevelInfo, fmt.Sprintf("Not listed: %s whose entry is incomplete, such as %s",
 					text.Count(len(incomplete), "pod"), incomplete[0]))
 			}
 			if pods.IsEmpty() {

@@ -13,14 +13,14 @@ import (
 func LoadOnly(flags *pflag.FlagSet, names ...string) (Settings, error) {
 	var v variables
 	var settings Settings
-	all := table(&v, &settings)
-	for _, err := range unknownVariables(all) {
+	env, all := processEnvironment(), table(&v, &settings)
+	for _, err := range env.unknownVariables(all) {
 		settings.Warnings = append(settings.Warnings, err.Error())
 	}
 	errs := []error{envconfig.Process("podsweep", &v)}
 	for _, s := range all {
 		if slices.Contains(names, s.flagName()) {
-			errs = append(errs, s.load(flagOf(flags, s.flagName())))
+			errs = append(errs, s.load(flagOf(flags, s.flagName()), env))
 		}
 	}
 	return settings, errors.Join(errs...)

@@ -24,14 +24,9 @@ func (s setting) flagName() string { return strings.ToLower(strings.ReplaceAll(s
 // command that removes pods or one that does not. With an error it still returns
 // the settings that were good, so that the failure can be logged, reported and pushed.
 func Load(flags *pflag.FlagSet, removes bool) (Settings, error) {
-	env := environment{}
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
 	var v variables
 	readErr := envconfig.Process("podsweep", &v)
-	settings, err := env.load(&v, flags, removes)
+	settings, err := processEnvironment().load(&v, flags, removes)
 	return settings, errors.Join(readErr, err)
 }
 
@@ -47,6 +42,15 @@ func LoadFrom(env map[string]string, flags *pflag.FlagSet, removes bool) (Settin
 // An environment has all variables, by name. The checks for mistakes need those
 // that are not settings too.
 type environment map[string]string
+
+func processEnvironment() environment {
+	env := environment{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	return env
+}
 
 func (env environment) load(v *variables, flags *pflag.FlagSet, removes bool) (Settings, error) {
 	var settings Settings

@@ -3,8 +3,13 @@
 package node
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"os/exec"
 	"path"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/testkit/testpod"
+	"podsweep/internal/testkit/testtool"
 )
 
 func TestTheCronJobArchivesRealLogs(t *testing.T) {
@@ -27,10 +33,11 @@ func TestTheCronJobArchivesRealLogs(t *testing.T) {
 
 	w.runCronJob()
 	w.expectLeft("failed")
+	mainLog := fmt.Sprintf("größe\n%040000d\nno end of line", 0)
 	saved := path.Join(w.volumePath(), entry(done))
 	for file, want := range map[string]string{
 		"prepare.log": "to standard error\n",
-		"main.log":    fmt.Sprintf("größe\n%040000d\nno end of line", 0),
+		"main.log":    mainLog,
 		"silent.log":  "",
 	} {
 		if got := w.shell("cat " + path.Join(saved, file)); got != want {
@@ -40,6 +47,34 @@ func TestTheCronJobArchivesRealLogs(t *testing.T) {
 	if got := w.shell("stat -c '%u %a' " + saved + "/* | sort -u"); got != "65532 600\n" {
 		t.Errorf("the files' owners and modes are %q", got)
 	}
+	if got := w.readLogFromClaim("done", "main"); got != mainLog {
+		t.Errorf("the claim's log has %d bytes, want %d: %.200q", len(got), len(mainLog), got)
+	}
+	if jobs := w.kubectl("get", "jobs", "-o", "name"); strings.Contains(jobs, "read-archive") {
+		t.Errorf("the reader's Job is left: %s", jobs)
+	}
+}
+
+var documentedRead = regexp.MustCompile(`(?m)^manifests/read-archive\.sh -n ci logs build-7 -c main\b`)
+
+// readLogFromClaim runs the command of docs/history.md, in the copy of the manifests that install made.
+func (w *world) readLogFromClaim(pod, container string) string {
+	w.Helper()
+	page, err := os.ReadFile(repository + "/docs/history.md")
+	w.check(err)
+	line := strings.NewReplacer(" ci ", " "+w.namespace+" ", "build-7", pod, "-c main", "-c "+container).Replace(documentedRead.FindString(string(page)))
+	if line == "" {
+		w.Fatalf("docs/history.md has no line like %s", documentedRead)
+	}
+	var stderr bytes.Buffer
+	command := exec.CommandContext(w.Context(), "sh", "-c", line)
+	command.Dir, command.Stderr = w.dir, &stderr
+	command.Env = testtool.CleanEnvironment(w.dir, "KUBECONFIG="+node.Kubeconfig, "PATH="+filepath.Dir(node.Kubectl)+":"+os.Getenv("PATH"))
+	output, err := command.Output()
+	if err != nil {
+		w.Fatalf("%s: %v\n%.2000s\n%s", line, err, output, &stderr)
+	}
+	return string(output)
 }
 
 func TestTheCronJobSweepsLargePodsWithinItsMemoryLimit(t *testing.T) {
