@@ -114,7 +114,8 @@ func TestPlanAndSurveyWarnOfANamespaceThatDoesNotExist(t *testing.T) {
 			w.proxy.Forget()
 			w.podsweep(0, "plan").neverSays(warning)
 			w.podsweep(0, "run", "-n", "awxx").neverSays(warning)
-			w.expectRequests("", 2)
+			w.expectRequests("", 3)
+			w.expectRequests(accessReviews, 1)
 		})
 	}
 }
