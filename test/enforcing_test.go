@@ -115,7 +115,9 @@ func (w *world) checkAndEnforce(form, preset string) {
 	// A preset that only reports does not need the base's delete.
 	onlyReports := !must(rules.Load(nil, []string{preset})).Needs().Delete
 	var checked struct {
-		CronJobs []struct{ MissingPermissions []struct{ Verb, Resource string } }
+		CronJobs []struct {
+			MissingPermissions []struct{ Verb, Resource string }
+		}
 	}
 	w.check(json.Unmarshal(w.command(binary, "check", "--manifests", "-", "-o", "json").reading(in.withoutEach()).exits(1).stdout.Bytes(), &checked))
 	for i, rule := range in.granted() {
