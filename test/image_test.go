@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // TestImage builds the Dockerfile with buildah. So that it needs no registry,
@@ -81,4 +82,16 @@ func TestImageVolumes(t *testing.T) {
 		w.sweep(1, "--archive-dir", disk).reports(outcomes{"leak": "failed"}).says(fault)
 	}
 	w.expectRemovals(0)
+
+	// Old entries and someone's file leave no block free.
+	w.check(os.Mkdir(w.path("archive"), 0o700))
+	w.build(w.dir, "mount", "-t", "tmpfs", "-o", "size=400k", "tmpfs", "archive")
+	t.Cleanup(func() { w.check(syscall.Unmount(w.path("archive"), 0)) })
+	for i, name := range []string{"newest", "older", "oldest"} {
+		w.plantEntry(w.namespace, name, time.Duration(2+i)*day)
+	}
+	_ = os.WriteFile(w.path("archive/filler"), make([]byte, 400<<10), 0o600)
+	w.sweep(1, "--archive-dir", "archive").says("no space left on device", "PODSWEEP_ARCHIVE_MAX_SIZE")
+	w.sweep(0, "--archive-dir", "archive", "--archive-max-size", "250k").reports(outcomes{"leak": "deleted"})
+	w.expectEntries("leak", "newest", "older")
 }

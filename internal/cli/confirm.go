@@ -49,12 +49,15 @@ func openQuestion(streams Streams) (*question, error) {
 }
 
 // ask shows the plan, and reports whether the answer is yes.
-func (q *question) ask(ctx context.Context, plan report.Report) (bool, error) {
+func (q *question) ask(ctx context.Context, plan report.Report, dropsEntries bool) (bool, error) {
 	// A bufio.Writer keeps its first error for Flush.
 	out := bufio.NewWriter(q.terminal)
 	_ = plan.WriteTable(out, q.screen)
 	for _, line := range text.Lines(plan.Err) {
 		fmt.Fprintln(out, line)
+	}
+	if dropsEntries {
+		fmt.Fprintln(out, "A yes also deletes the old entries of the archive that are past its age or size.")
 	}
 	fmt.Fprintf(out, "\nRemove %s? [y/N] ", text.Count(plan.Count(sweep.WouldDelete), "pod"))
 	if err := out.Flush(); err != nil {
@@ -88,7 +91,7 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 		return r, true
 	}
 
-	yes, err := q.ask(ctx, report.Report{Result: plan, Mode: "plan", Cluster: s.cluster, Missing: missing})
+	yes, err := q.ask(ctx, report.Report{Result: plan, Mode: "plan", Cluster: s.cluster, Missing: missing}, s.settings.ArchiveRetention > 0 || s.settings.ArchiveMaxSize > 0)
 	if !yes {
 		plan.LimitTo(&sweep.Result{})
 		plan.Err = errors.Join(plan.Err, err)
