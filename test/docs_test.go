@@ -56,7 +56,7 @@ func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	other := w.newNamespace("other", nil)
 	w.allowIn(other, "list pods")
 	w.seed(leaks(1)...)
-	w.sweep(0, "--pushgateway-url", gateway.URL, "--pushgateway-job", w.namespace, "-n", w.namespace+","+other)
+	w.sweep(0, "--pushgateway-url", gateway.URL, "--pushgateway-job", w.namespace, "-n", w.namespace+","+other, "--dry-run", "--archive-dir", "archive")
 	pushed := map[string]bool{}
 	for name := range w.pushed(map[string]string{"job": w.namespace}) {
 		pushed[strings.Fields(name)[0]] = true

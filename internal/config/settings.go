@@ -228,13 +228,13 @@ func table(v *variables, s *Settings) []setting {
 		{
 			name: "ARCHIVE_RETENTION", kind: "duration", defaultValue: "off", variable: &v.ArchiveRetention,
 			parse:  into(&s.ArchiveRetention, withArchive(s, asRetention)),
-			help:   "delete archive entries that are older than this, such as 30d",
+			help:   "drop archive entries that are older than this, such as 30d",
 			widens: shortens(asRetention), warnIfBare: true,
 		},
 		{
 			name: "ARCHIVE_MAX_SIZE", kind: "size", defaultValue: "off", variable: &v.ArchiveMaxSize,
 			parse: into(&s.ArchiveMaxSize, withArchive(s, asSize)),
-			help:  "delete the oldest archive entries to stay within this size, such as 8Gi",
+			help:  "drop the oldest archive entries to stay within this size, such as 8Gi",
 			// A smaller size deletes more entries, and a larger one lets more pods go.
 			widens: differs, warnIfBare: true,
 		},
