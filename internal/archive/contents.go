@@ -1,12 +1,10 @@
 package archive
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -32,27 +30,6 @@ type contents struct {
 	// touched is the latest sign of a write, and decides whether it may go. A
 	// clock that was behind cannot make the entry old, unless it dated all of them.
 	touched time.Time
-}
-
-// ownEntries yields the Whole and Incomplete entries of a walk, and passes the
-// rest of what may be podsweep's to skip. It stops early if ctx ends.
-func ownEntries(ctx context.Context, root *os.Root, wants func(string) bool, skip func(path string, why error)) iter.Seq[contents] {
-	return func(yield func(contents) bool) {
-		for item := range Walk(root, wants) {
-			if ctx.Err() != nil {
-				return
-			}
-			entry, err := readContents(root, item, false)
-			switch {
-			case err == nil:
-				if !yield(entry) {
-					return
-				}
-			case !errors.Is(err, errForeign) && !errors.Is(err, fs.ErrNotExist):
-				skip(item.Path, err)
-			}
-		}
-	}
 }
 
 // readContents, unless it must be exact, takes an entry's only log for podsweep's

@@ -77,6 +77,7 @@ func (a *Archive) Retain(ctx context.Context, limits Limits, log *slog.Logger) *
 	return r
 }
 
+// entries yields podsweep's own, except those whose size and files do not matter.
 func (r *Retention) entries() iter.Seq[contents] {
 	return func(yield func(contents) bool) {
 		r.skipped, r.redated = problems{}, 0
@@ -88,13 +89,30 @@ func (r *Retention) entries() iter.Seq[contents] {
 			return
 		}
 		defer root.Close()
-		ownEntries(r.ctx, root, r.Covers, r.skipped.add)(yield)
+		for item := range Walk(root, r.Covers) {
+			if r.ctx.Err() != nil {
+				r.log.Warn("the run ended while it was still applying the archive's limits; if that repeats, raise PODSWEEP_TIMEOUT")
+				return
+			}
+			if r.MaxSize == 0 && item.State == Whole && !item.Record.ArchivedAt.Before(r.ageLimit()) {
+				continue
+			}
+			switch entry, err := readContents(root, item, false); {
+			case errors.Is(err, errForeign) || errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				r.skipped.add(item.Path, err)
+			case !yield(entry):
+				return
+			}
+		}
 	}
 }
 
+func (r *Retention) ageLimit() time.Time { return r.Now.Add(-max(r.MaxAge, MinAge)) }
+
 // expire drops an entry if it is past the age, and reports whether it is gone.
 func (r *Retention) expire(entry contents) bool {
-	limit := r.Now.Add(-max(r.MaxAge, MinAge))
+	limit := r.ageLimit()
 	if r.MaxAge == 0 || !entry.date.Before(limit) {
 		return false
 	}

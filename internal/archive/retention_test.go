@@ -366,6 +366,8 @@ func TestARunThatHasEndedDropsNothing(t *testing.T) {
 	if err := savePod(archive, "new", 100, "deleted"); !errors.Is(err, ErrFull) {
 		t.Errorf("got %v", err)
 	}
+	New(a.dir).Retain(ctx, Limits{MaxAge: aDay, Covers: func(string) bool { return true }, Now: time.Now()}, slog.New(slog.NewTextHandler(&a.log, nil)))
+	a.expectLog("raise PODSWEEP_TIMEOUT")
 	a.expectEntries("a")
 }
 

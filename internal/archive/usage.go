@@ -22,10 +22,15 @@ func Size(ctx context.Context, dir string) (size int64, err error) {
 		return 0, err
 	}
 	defer root.Close()
-	for entry := range ownEntries(ctx, root, func(string) bool { return true }, func(string, error) {}) {
-		size += entry.size
+	for item := range Walk(root, func(string) bool { return true }) {
+		if ctx.Err() != nil {
+			return 0, context.Cause(ctx)
+		}
+		if entry, err := readContents(root, item, false); err == nil {
+			size += entry.size
+		}
 	}
-	return size, context.Cause(ctx)
+	return size, nil
 }
 
 // FreeBytes is what a user other than root may still write to the volume that
