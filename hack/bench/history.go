@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"podsweep/internal/archive"
@@ -90,7 +91,9 @@ func (b *bench) writeArchive(dir string, count int, old bool) error {
 			return err
 		}
 	}
-	// A run that skipped the entries would be fast too.
+	// The disk must be idle when the timing starts.
+	syscall.Sync()
+	// This fills the page cache. And a run that skipped the entries would be fast too.
 	command := exec.CommandContext(b.ctx, b.podsweep, "history", "--archive-dir", dir, "-o", "json")
 	command.Env = testtool.CleanEnvironment(b.cluster.Dir)
 	output, err := command.Output()

@@ -269,7 +269,7 @@ func TestArchivedTextStaysTextOnATerminal(t *testing.T) {
 
 func TestHistoryFitsATerminal(t *testing.T) {
 	withArchive(t)
-	const long = "example-dag-with-a-long-name-extract-task-x7k2p9qz"
+	const long = "example-dag-with-a-long-name-extract-x7k2p9qz"
 	for n := range 60 {
 		archivePod(t, "airflow/"+long, 100+n, archive.Record{Outcome: "deleted", Reason: "its owner, the Job with a long name, is gone; "}, nil)
 	}

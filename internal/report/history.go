@@ -24,8 +24,8 @@ const (
 	unknownOutcome sweep.Outcome = "unknown"
 	// latestPods is how many pods a terminal gets.
 	latestPods = 50
-	// leastReasonWidth is the room that a reason needs to stand beside its pod.
-	leastReasonWidth = 30
+	// wrappedReasonWidth is the room that a long reason needs to stand beside its pod.
+	wrappedReasonWidth = 60
 )
 
 // A History lists archived pods, oldest first.
@@ -133,7 +133,7 @@ func (h History) writeLatest(p printer) {
 	for _, pod := range latest {
 		rows = append(rows, pod.row())
 	}
-	if widthBeforeLast(rows)+leastReasonWidth <= p.Width {
+	if neededWidth(rows) <= p.Width {
 		p.columns(slices.Values(rows))
 	} else {
 		writeNarrow(p, latest)
@@ -169,13 +169,17 @@ func writeNarrow(p printer, pods []archivedJSON) {
 	}
 }
 
-func widthBeforeLast(rows [][]string) (total int) {
-	for column := range len(rows[0]) - 1 {
+func neededWidth(rows [][]string) (total int) {
+	for column := range rows[0] {
 		widest := 0
 		for _, row := range rows {
 			widest = max(widest, width(row[column]))
 		}
-		total += widest + len(gap)
+		if column == len(rows[0])-1 {
+			total += min(widest, wrappedReasonWidth)
+		} else {
+			total += widest + len(gap)
+		}
 	}
 	return total
 }
