@@ -82,9 +82,11 @@ type podName struct{ namespace, name string }
 
 func parsePodName(argument string) (pod podName, ok bool) {
 	parts := strings.Split(argument, "/")
-	pod.name = parts[len(parts)-1]
 	// kubectl prints pod/NAME, and the table NAMESPACE/NAME.
-	if len(parts) > 1 && parts[0] != "pod" && parts[0] != "pods" {
+	if len(parts) > 1 && (parts[0] == "pod" || parts[0] == "pods") {
+		parts = parts[1:]
+	}
+	if pod.name = parts[len(parts)-1]; len(parts) > 1 {
 		pod.namespace = parts[0]
 	}
 	return pod, len(parts) <= 2 && !slices.Contains(parts, "")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"iter"
 	"log/slog"
@@ -66,7 +65,7 @@ func (s *session) readArchive(ctx context.Context, dir, only string, onObject fu
 			yield(nil, err)
 			return
 		}
-		latest := map[string]archive.Pod{}
+		latest, leftOut := map[string]archive.Pod{}, ""
 		for entry := range entries.All() {
 			if entry.Name != only {
 				if !a.yieldPod(ctx, entry, onObject, yield) {
@@ -75,9 +74,12 @@ func (s *session) readArchive(ctx context.Context, dir, only string, onObject fu
 				continue
 			}
 			if earlier, repeated := latest[entry.Namespace]; repeated {
-				s.note(ctx, slog.LevelInfo, fmt.Sprintf("Left out an earlier pod with this name. To explain it, use --from %s", shellWord(filepath.Join(dir, earlier.Path))))
+				leftOut = earlier.Path
 			}
 			latest[entry.Namespace] = entry
+		}
+		if leftOut != "" {
+			s.note(ctx, slog.LevelInfo, "Earlier pods with this name are left out. To explain one, give its entry, as in --from "+shellWord(filepath.Join(dir, leftOut)))
 		}
 		for _, entry := range latest {
 			if !a.yieldPod(ctx, entry, onObject, yield) {

@@ -319,6 +319,7 @@ func TestFromReadsAnArchive(t *testing.T) {
 		commandCase{"plan -f other.yaml --against rules.yaml --from archive", 0, "differs for 5 pods", ""},
 		commandCase{"survey --from archive", 0, "Scanned 5 pods: 5 dead", ""},
 		commandCase{"explain build -f rules.yaml --from archive", 0, "Pod ci/build at|would-delete", "--from archive/ci/build-" + uidOf(50)},
+		commandCase{"explain pod/awx/job -f rules.yaml --from archive", 0, "Pod awx/job at", ""},
 		commandCase{"explain job -f rules.yaml --from archive", 1, "", "both awx and shop"},
 	)
 	// With a dump in it, a directory is read as it always was.
