@@ -111,7 +111,7 @@ func writeAdvice(p printer, missing []sweep.Permission) {
 			}
 		}
 	}
-	advise("its role with kustomize, or to rbac.extraRules with Helm", slices.DeleteFunc(slices.Clone(missing), clusterScoped))
-	advise("a ClusterRole of its own with kustomize, or to rbac.extraClusterRules with Helm",
+	advise("its role with kustomize, or to rbac.extraRules with Helm (docs/install.md has a shorter way for presets)", slices.DeleteFunc(slices.Clone(missing), clusterScoped))
+	advise("a ClusterRole with kustomize (docs/install.md has a component for nodes), or to rbac.extraClusterRules with Helm",
 		slices.DeleteFunc(slices.Clone(missing), func(m sweep.Permission) bool { return !clusterScoped(m) }))
 }

@@ -1,6 +1,7 @@
 # As a subchart, it takes "enabled" for the parent's condition, and ignores "global".
 
 # Objects are named RELEASE-podsweep. These replace "podsweep", or the whole name.
+# The alerts on the CronJob need "podsweep" in it.
 # The alerts look for CronJobs with "podsweep" in their name.
 nameOverride: ""
 fullnameOverride: ""
