@@ -48,7 +48,7 @@ type archiver interface {
 // aborted, made for another time, not made from a Cluster, or already applied.
 //
 // It drops old archive entries even if no pod is due, but only as far as both the
-// plan's options and these allow, and none if any list of the scan failed.
+// plan's options and these allow, and none of a namespace that was left out.
 //
 // When ctx ends, what is left is deferred; that is a failure unless the cause
 // is a deadline.

@@ -18,15 +18,9 @@ type archiveOptions struct {
 }
 
 func archiveOptionsOf(plan *Result, opts Options) archiveOptions {
-	swept := plan.scope
-	a := archiveOptions{dir: opts.ArchiveDir, skipLogsAfter: opts.ArchiveSkipLogsAfter, limits: archive.Limits{
-		MaxAge: opts.ArchiveRetention, MaxSize: opts.ArchiveMaxSize,
-		Covers: func(namespace string) bool { return swept.whyNotSwept(namespace) == "" },
+	return archiveOptions{dir: opts.ArchiveDir, skipLogsAfter: opts.ArchiveSkipLogsAfter, limits: archive.Limits{
+		MaxAge: opts.ArchiveRetention, MaxSize: opts.ArchiveMaxSize, Covers: plan.scope.wasSwept,
 	}}
-	if plan.Err != nil {
-		a.limits.Hold = "the scan failed"
-	}
-	return a
 }
 
 // narrow gives up no entry and no log that either the plan's options or Apply's would keep.

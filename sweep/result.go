@@ -118,7 +118,7 @@ type Result struct {
 	// Err is what went wrong, apart from single pods that failed.
 	Err error
 
-	// scope is the namespaces that the scan was to cover.
+	// scope is the namespaces that the scan has covered.
 	scope *scope
 	// permit is nil unless the plan may be applied.
 	permit *permit

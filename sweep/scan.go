@@ -256,7 +256,7 @@ func (s *scan) result() *Result {
 	return &Result{
 		Scanned: s.scanned, LeftOut: s.namespacesLeftOut(),
 		Now: cmp.Or(s.now, s.opts.At, s.source.now()), Err: errors.Join(s.errs...),
-		scope: &scope{opts: s.opts, lists: s.lists},
+		scope: &scope{opts: s.opts, lists: s.lists, leftOut: s.leftOut, noneListed: s.noneListed},
 	}
 }
 

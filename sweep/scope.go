@@ -20,6 +20,8 @@ type scope struct {
 	lists []string
 	// leftOut has a reason for each namespace seen, "" for those that are swept.
 	leftOut map[string]string
+	// noneListed is set if the list of all namespaces failed.
+	noneListed bool
 }
 
 // whyNotSwept returns "" for a namespace that the options cover.
@@ -49,9 +51,16 @@ func (s *scope) sweeps(namespace string) bool {
 
 // leaveOut notes a namespace that could not be listed.
 func (s *scope) leaveOut(namespace, reason string) {
-	if namespace != "" && s.sweeps(namespace) {
+	if namespace == "" {
+		s.noneListed = true
+	} else if s.sweeps(namespace) {
 		s.leftOut[namespace] = reason
 	}
+}
+
+// wasSwept reports whether a scan that is over has covered a namespace.
+func (s *scope) wasSwept(namespace string) bool {
+	return !s.noneListed && s.leftOut[namespace] == "" && s.whyNotSwept(namespace) == ""
 }
 
 func (s *scope) namespacesLeftOut() []LeftOut {

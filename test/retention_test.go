@@ -88,9 +88,9 @@ func TestOnlyARunThatEnforcesDropsEntries(t *testing.T) {
 	w.confirming("").asks("old entries of the archive").types("n\n").exits(0)
 	w.confirming("", "-l", "none").exits(0)
 	w.sweep(2, "--archive-retention", "12h").says("under a day")
-	w.sweep(1, "-n", w.namespace+",forbidden").counts(counts{"failed": 2}).says("no entry is dropped because the scan failed")
 	w.inject(answer(403, ""), always, request.IsPodList)
 	w.sweep(1)
+	w.sweep(1, "-A")
 	w.proxy.Inject(nil)
 	w.expectEntries("old")
 
@@ -98,6 +98,15 @@ func TestOnlyARunThatEnforcesDropsEntries(t *testing.T) {
 	w.sweep(0, "-l", "none").counts(counts{}).says(`"msg":"archive entries dropped","pastAge":1`)
 	w.expectEntries()
 	w.expectRequests("", 1)
+}
+
+func TestANamespaceThatCannotBeListedHoldsOnlyItsOwnEntries(t *testing.T) {
+	w := archivingWorldWith(t, "PODSWEEP_ARCHIVE_RETENTION=30d", "PODSWEEP_ARCHIVE_MAX_SIZE=50k")
+	w.plantEntry(w.namespace, "old", 40*day)
+	w.plantEntry("forbidden", "unswept", 40*day)
+	w.seed(leaks(1)...)
+	w.sweep(1, "-n", w.namespace+",forbidden").counts(counts{"deleted": 1})
+	w.expectEntries("leak-000", "unswept")
 }
 
 func TestRetentionKeepsToTheSweptNamespaces(t *testing.T) {
