@@ -1,10 +1,8 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -83,18 +81,4 @@ func (c *Cluster) newTarget() *target {
 		remover: c.client, concurrency: c.concurrency,
 		openArchive: func(ctx context.Context, opts archiveOptions) archiver { return newDiskArchiver(ctx, c.client, opts) },
 	}
-}
-
-// A listError is a list of a cluster's pods that did not reach its end.
-type listError struct {
-	namespace string
-	err       error
-	// instead has the namespaces to try one by one, if a list of all was forbidden.
-	instead []string
-}
-
-func (e listError) Unwrap() error { return e.err }
-
-func (e listError) Error() string {
-	return fmt.Sprintf("cannot list the pods of %s, so none there are removed: %s", cmp.Or(e.namespace, "all namespaces"), e.err)
 }

@@ -46,8 +46,7 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	}
 	var found []*Explanation
 	resolver := source.newResolver(set, opts)
-	s.withUnswept = true
-	s.includeUnselected()
+	s.withUnswept, s.withUnselected = true, true
 	s.newConsumer = func(now time.Time) consumer {
 		return &explainer{
 			evaluator: set.NewEvaluator(resolver, opts.Self, now), now: now,

@@ -53,9 +53,9 @@ func (w *listWatch) noteComplete() {
 	}
 }
 
-// guard returns the context for one list, which ends with errListHangs if a
+// watchList returns the context for one list, which ends with errListHangs if a
 // request gets no reply. A refusal is a reply, so retries take their course.
-func (w *listWatch) guard(ctx context.Context) (context.Context, func()) {
+func (w *listWatch) watchList(ctx context.Context) (context.Context, func()) {
 	if w.stopAll == nil {
 		return ctx, func() {}
 	}

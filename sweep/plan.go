@@ -42,10 +42,8 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 	if err == nil {
 		s.shares = shares
 		s.warnOfUnusedRules(sets[0])
-		if slices.ContainsFunc(sets, (*rules.Set).Ranks) {
-			s.includeUnselected()
-		}
-		s.narrow(rules.Selectors(sets...))
+		s.withUnselected = slices.ContainsFunc(sets, (*rules.Set).Ranks)
+		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
 		// What an owner's status means depends on the set, so each has its own answers.
 		var resolvers []rules.Resolver
 		for i, set := range sets {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -16,14 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podsweep/internal/kube"
-	"podsweep/internal/text"
 )
 
-const (
-	progressEvery = 100
-	// maxListErrors is how many lists get an error of their own. Result.LeftOut has all.
-	maxListErrors = 5
-)
+const progressEvery = 100
 
 // A consumer receives the pods of one list. Lists run at the same time and may
 // break off, so add and finish must touch nothing that consumers share, except
@@ -85,7 +79,7 @@ func (s *scan) run(ctx context.Context, namespaces []string) {
 		defer s.watch.start(s.shares.listsEnd, stop)()
 	}
 
-	failures := s.listAll(listing, stop, namespaces, s.query)
+	failures := s.listAll(listing, stop, namespaces, s.listQuery())
 	if failure, _ := errors.AsType[listError](failures[""]); failure.instead != nil && ctx.Err() == nil {
 		s.run(ctx, failure.instead)
 		return
@@ -131,51 +125,6 @@ func (s *scan) listAll(ctx context.Context, stop context.CancelCauseFunc, namesp
 	return failures
 }
 
-// An unfinishedError is a list that was ended, or never begun, because the scan was over.
-type unfinishedError struct {
-	cause     error
-	lastFault string
-}
-
-func (e unfinishedError) Error() string { return "not listed to the end: " + e.cause.Error() }
-
-// noteFailures leaves the namespaces out, and sums their errors up. runEnded is
-// nil unless the whole run is over.
-func (s *scan) noteFailures(failures map[string]error, runEnded error) {
-	var failed, late int
-	var lastFault string
-	for _, namespace := range slices.Sorted(maps.Keys(failures)) {
-		err := failures[namespace]
-		if unfinished, ok := errors.AsType[unfinishedError](err); ok {
-			s.leaveOut(namespace, err.Error())
-			lastFault = cmp.Or(lastFault, unfinished.lastFault)
-			if runEnded != nil || errors.Is(unfinished.cause, errListTimeOver) {
-				late++
-			}
-			continue
-		}
-		failure, _ := errors.AsType[listError](err)
-		s.leaveOut(namespace, "cannot list its pods: "+kube.Describe(cmp.Or(failure.err, err)))
-		if kube.IsForbidden(err) {
-			err = fmt.Errorf("%w; %s", err, s.opts.adviseOnPermission(""))
-		}
-		if failed++; failed <= maxListErrors {
-			s.errs = append(s.errs, err)
-		}
-	}
-	if failed > maxListErrors {
-		s.errs = append(s.errs, fmt.Errorf("cannot list the pods of %s either; -o json names each", text.Count(failed-maxListErrors, "other namespace")))
-	}
-	switch {
-	case late == 0:
-	case runEnded != nil:
-		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed%s", runEnded, lastFault))
-	default:
-		s.errs = append(s.errs, fmt.Errorf("%w before the scan finished, so nothing is removed in %s; raise PODSWEEP_TIMEOUT or PODSWEEP_CONCURRENCY%s",
-			errListTimeOver, text.Count(late, "namespace"), lastFault))
-	}
-}
-
 func (s *scan) wants(namespace string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -190,7 +139,7 @@ func (s *scan) list(ctx context.Context, q kube.Query) error {
 	defer s.slots.release()
 	share := s.newListShare(q)
 	judging := withListShare(ctx, share)
-	listing, endWatch := s.watch.guard(ctx)
+	listing, endWatch := s.watch.watchList(ctx)
 	defer endWatch()
 
 	var into consumer

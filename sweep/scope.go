@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -89,5 +90,13 @@ func (s *scope) warnOfUnusedRules(set *rules.Set) {
 	}
 	for _, name := range set.OutsideOf(matchesSome) {
 		s.opts.log().Warn("the rule's namespace matches no swept namespace; it only filters them, so choose others with --namespace", "rule", name)
+	}
+}
+
+// checkNamespace is for a list that had no pod. The server gives the same empty
+// list for a mistyped namespace as for a clean one.
+func (s *scan) checkNamespace(ctx context.Context, namespace string) {
+	if s.opts.CheckNamespaces && slices.Contains(s.opts.Namespaces, namespace) && s.source.lacksNamespace(ctx, namespace) {
+		s.opts.log().Warn("the namespace does not exist; check its spelling, and the cluster", "namespace", namespace)
 	}
 }

@@ -5,31 +5,14 @@ import (
 	"errors"
 	"net/http"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 )
 
 var errWrongObject = errors.New("the reply is not the object that was asked for")
 
-// Nodes is the resource of GetNode.
-var Nodes = Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("nodes")}
-
 // IsValidName reports whether a name from a pod can stand in a path.
 func IsValidName(name string) bool {
 	return name != "" && len(rest.IsValidPathSegmentName(name)) == 0
-}
-
-// GetNode reads a node. It returns ErrGone if there is none of this name.
-func (c *Client) GetNode(ctx context.Context, name string) (*corev1.Node, error) {
-	var node corev1.Node
-	err := c.get(ctx, Nodes, "", name, func(ctx context.Context, request *rest.Request) error {
-		err := request.Do(ctx).Into(&node)
-		if err == nil && node.Name != name {
-			return errWrongObject
-		}
-		return err
-	})
-	return &node, err
 }
 
 func (c *Client) get(ctx context.Context, resource Resource, namespace, name string, read func(context.Context, *rest.Request) error) error {

@@ -26,6 +26,8 @@ const (
 	slotTime = time.Second
 	// decodeBytes is small because decoded JSON takes up to ten times its size.
 	decodeBytes = 1 << 20
+	// manifestBytes is how much of pods ReadPod has in memory at once. A larger pod has it to itself.
+	manifestBytes = 1 << 20
 )
 
 // memoryLimits bounds the replies that all requests of a Client hold.
@@ -33,14 +35,14 @@ type memoryLimits struct {
 	// readAhead is the size of the pods that wait to be visited.
 	readAhead               atomic.Int64
 	largePods, largeObjects slots
-	// decoding is held only while the processor works, so waiting for it is safe.
-	decoding *semaphore.Weighted
+	// These are never held during a request, so no server can make others wait for them.
+	decoding, manifests *semaphore.Weighted
 }
 
 func newMemoryLimits() *memoryLimits {
 	return &memoryLimits{
 		largePods: make(slots, largeObjectSlots), largeObjects: make(slots, largeObjectSlots),
-		decoding: semaphore.NewWeighted(decodeBytes),
+		decoding: semaphore.NewWeighted(decodeBytes), manifests: semaphore.NewWeighted(manifestBytes),
 	}
 }
 

@@ -31,7 +31,7 @@ func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Po
 	var readErr, visitErr error
 	go func() {
 		defer close(queue.pods)
-		reader := &podReader{client: c, query: q, queue: queue, limit: c.pageSize}
+		reader := &listReader{client: c, query: q, queue: queue, limit: c.pageSize}
 		if readErr = c.paginate(listing, reader.readPage, reader.awaitRoom); readErr != nil {
 			stop()
 		}
@@ -56,9 +56,9 @@ func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Po
 	return cmp.Or(visitErr, readErr, context.Cause(ctx))
 }
 
-// A podReader fills the queue of one list. A page that breaks off, or that it
+// A listReader fills the queue of one list. A page that breaks off, or that it
 // drops because the visitor is busy, is asked for again from its start.
-type podReader struct {
+type listReader struct {
 	client *Client
 	query  Query
 	queue  *podQueue
@@ -69,7 +69,7 @@ type podReader struct {
 	backlog int
 }
 
-func (r *podReader) readPage(ctx context.Context, token string) (next string, more bool, err error) {
+func (r *listReader) readPage(ctx context.Context, token string) (next string, more bool, err error) {
 	var p page
 	var count, size int
 	var waited time.Duration
@@ -119,7 +119,7 @@ func (r *podReader) readPage(ctx context.Context, token string) (next string, mo
 
 // fitLimit asks for fewer pods once they prove large. That spares the server's
 // memory, and leaves less to read again if a page breaks off.
-func (r *podReader) fitLimit(count, size int) {
+func (r *listReader) fitLimit(count, size int) {
 	if size > count*ordinaryPodBytes {
 		average := size / count
 		fitting := max(readAheadBytes/average, r.client.pageSize/(average/ordinaryPodBytes), 1)
@@ -128,7 +128,7 @@ func (r *podReader) fitLimit(count, size int) {
 }
 
 // awaitRoom waits between two requests, where waiting costs the server nothing.
-func (r *podReader) awaitRoom(ctx context.Context) error {
+func (r *listReader) awaitRoom(ctx context.Context) error {
 	return r.queue.await(ctx, nil, func(unvisited int) bool {
 		return unvisited == 0 || unvisited <= r.backlog && r.queue.memory.readAhead.Load() <= readAheadBytes/2
 	})

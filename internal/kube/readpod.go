@@ -6,23 +6,14 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 )
 
-const (
-	// manifestBudget is how many bytes of pods ReadPod has in memory at once.
-	// A larger pod has the budget to itself.
-	manifestBudget = 1 << 20
-	// maxManifestBytes is far above what etcd stores.
-	maxManifestBytes = 32 << 20
-)
-
-// manifestMemory is never held during a request, so no server can make others wait for it.
-var manifestMemory = semaphore.NewWeighted(manifestBudget)
+// maxManifestBytes is far above what etcd stores.
+const maxManifestBytes = 32 << 20
 
 // ReadPod passes a pod to use as the server writes it, and returns its logs. It
 // lists the one pod, which needs no permission beyond a scan's. It returns
@@ -44,10 +35,10 @@ func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool Spool, use func(
 		if err != nil {
 			return err
 		}
-		if err := manifestMemory.Acquire(ctx, min(size, manifestBudget)); err != nil {
+		if err := c.memory.manifests.Acquire(ctx, min(size, manifestBytes)); err != nil {
 			return StoppedError{Cause: context.Cause(ctx)}
 		}
-		defer manifestMemory.Release(min(size, manifestBudget))
+		defer c.memory.manifests.Release(min(size, manifestBytes))
 		data := make([]byte, size)
 		if _, err := spool.ReadAt(data, 0); err != nil {
 			return NotRetryable(err)

@@ -28,13 +28,22 @@ type Report struct {
 // Failure reports whether the command failed. The error is nil if only single pods did.
 func (r Report) Failure() (failed bool, err error) { return !r.Succeeded(), r.Err }
 
+// scanSummary begins the summary of a plan, a run or a survey.
+type scanSummary struct {
+	Mode            string   `json:"mode"`
+	Cluster         *Cluster `json:"cluster,omitempty"`
+	Success         bool     `json:"success"`
+	Errors          []string `json:"errors"`
+	DurationSeconds float64  `json:"durationSeconds"`
+	Scanned         int      `json:"scanned"`
+}
+
+func summarizeScan(mode string, cluster *Cluster, took time.Duration, scanned int, err error) scanSummary {
+	return scanSummary{mode, cluster, err == nil, append([]string{}, text.Lines(err)...), took.Round(time.Millisecond).Seconds(), scanned}
+}
+
 type summary struct {
-	Mode              string                `json:"mode"`
-	Cluster           *Cluster              `json:"cluster,omitempty"`
-	Success           bool                  `json:"success"`
-	Errors            []string              `json:"errors"`
-	DurationSeconds   float64               `json:"durationSeconds"`
-	Scanned           int                   `json:"scanned"`
+	scanSummary
 	Matched           int                   `json:"matched"`
 	Outcomes          map[sweep.Outcome]int `json:"outcomes"`
 	Rules             map[string]int        `json:"rules"`
@@ -50,12 +59,20 @@ type leftOut struct {
 	Reason    string `json:"reason"`
 }
 
+func leftOutOf(namespaces []sweep.LeftOut) []leftOut {
+	shown := []leftOut{}
+	for _, namespace := range namespaces {
+		shown = append(shown, leftOut{safe(namespace.Namespace), safe(namespace.Reason)})
+	}
+	return shown
+}
+
 func (r Report) summary() summary {
 	s := summary{
-		Mode: r.Mode, Cluster: r.Cluster, Success: r.Succeeded(), Errors: append([]string{}, text.Lines(r.Err)...),
-		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Matched: len(r.Pods),
-		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: []leftOut{}, Missing: r.Missing,
+		scanSummary: summarizeScan(r.Mode, r.Cluster, r.Duration, r.Scanned, r.Err), Matched: len(r.Pods),
+		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: leftOutOf(r.LeftOut), Missing: r.Missing,
 	}
+	s.Success = r.Succeeded()
 	for _, outcome := range sweep.Outcomes() {
 		s.Outcomes[outcome] = 0
 	}
@@ -67,9 +84,6 @@ func (r Report) summary() summary {
 		if pod.Rule != "" {
 			s.Rules[pod.Rule]++
 		}
-	}
-	for _, namespace := range r.LeftOut {
-		s.NamespacesLeftOut = append(s.NamespacesLeftOut, leftOut{safe(namespace.Namespace), safe(namespace.Reason)})
 	}
 	return s
 }

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/survey"
-	"podsweep/internal/text"
 )
 
 // A Survey is a survey's result, with what its command was asked.
@@ -32,12 +31,7 @@ type NextCommands struct {
 }
 
 type surveySummary struct {
-	Mode              string    `json:"mode"`
-	Cluster           *Cluster  `json:"cluster,omitempty"`
-	Success           bool      `json:"success"`
-	Errors            []string  `json:"errors"`
-	DurationSeconds   float64   `json:"durationSeconds"`
-	Scanned           int       `json:"scanned"`
+	scanSummary
 	Groups            int       `json:"groups"`
 	Pods              int       `json:"pods"`
 	Uncovered         int       `json:"uncovered"`
@@ -103,14 +97,10 @@ func (r Survey) Failure() (failed bool, err error) { return r.Err != nil, r.Err 
 
 func (r Survey) summary() surveySummary {
 	s := surveySummary{
-		Mode: "survey", Cluster: r.Cluster, Success: r.Err == nil, Errors: append([]string{}, text.Lines(r.Err)...),
-		DurationSeconds: r.Duration.Round(time.Millisecond).Seconds(), Scanned: r.Scanned, Groups: len(r.Groups),
-		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: []leftOut{},
+		scanSummary: summarizeScan("survey", r.Cluster, r.Duration, r.Scanned, r.Err), Groups: len(r.Groups),
+		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: leftOutOf(r.LeftOut),
 	}
 	s.Pods, s.Uncovered = podsIn(r.Groups)
-	for _, namespace := range r.LeftOut {
-		s.NamespacesLeftOut = append(s.NamespacesLeftOut, leftOut{safe(namespace.Namespace), safe(namespace.Reason)})
-	}
 	return s
 }
 

@@ -1,0 +1,30 @@
+package sweep
+
+import (
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"podsweep/internal/kube"
+)
+
+// selectLabels narrows the scan to the pods that the selector matches.
+func (s *scan) selectLabels(selector string) (err error) {
+	if s.selector, err = labels.Parse(selector); err != nil {
+		return fmt.Errorf("the LabelSelector is malformed: %w", err)
+	}
+	return nil
+}
+
+// listQuery adds Options.LabelSelector to the query, unless the consumers want the other pods too.
+func (s *scan) listQuery() kube.Query {
+	q := s.query
+	if !s.withUnselected {
+		q.LabelSelector = strings.Trim(q.LabelSelector+","+s.selector.String(), ",")
+	}
+	return q
+}
+
+func (s *scan) selects(pod *corev1.Pod) bool { return s.selector.Matches(labels.Set(pod.Labels)) }
