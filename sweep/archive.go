@@ -152,12 +152,12 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 			missing.logs = append(missing.logs, log)
 			continue
 		}
-		err := a.copyLog(ctx, pod, entry, log, false)
-		if errors.Is(err, kube.ErrNoLog) {
+		switch err := a.copyLog(ctx, pod, entry, log, false); {
+		case errors.Is(err, kube.ErrNoLog):
 			missing.logs, missing.askAgainAt = append(missing.logs, log), time.Now().Add(goneAfter)
-		} else if errors.As(err, new(logError)) && !errors.Is(err, archive.ErrWrite) && state.problem != "" {
+		case errors.As(err, new(logError)) && !errors.Is(err, archive.ErrWrite) && state.problem != "":
 			return missing, fmt.Errorf("%w (%s)", err, state.problem)
-		} else if err != nil {
+		case err != nil:
 			return missing, err
 		}
 	}

@@ -174,7 +174,7 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 		"dryrun: false", "dryRun: 'no'", "maxDeletes: 0", "rate: 0", "rules: ''", "enabled: 'false'", "openshift: 1", "timeZone: 2",
 		"maxPerOwner: 0", "maxPerNamespace: none", "nameOverride: Sweeper", "fullnameOverride: " + strings.Repeat("a", 53),
 		"existingConfigMap: true", "image: {digest: abc}", "serviceAccount: {create: 'no'}", "serviceAccount: {annotations: {a: 1}}",
-		"serviceAccount: {nmae: a}", "affinity: {nodeaffinity: {}}", "pushgateway: {ca: a}", "pushgateway: {caKey: ''}", "rbac: {presets: jobs}",
+		"serviceAccount: {account: a}", "affinity: {nodeaffinity: {}}", "pushgateway: {ca: a}", "pushgateway: {caKey: ''}", "rbac: {presets: jobs}",
 		"archive: {enable: true}", "archive: {retention: 30}", "archive: {retention: '30'}", "archive: {retention: 0d}", "archive: {retention: 6m}",
 		"archive: {retention: 23h}", "archive: {maxSize: 8}", "archive: {maxSize: 8GB}", "archive: {maxSize: 0Gi}", "archive: {skipLogsAfter: 0s}",
 		"extraEnv: {A: b}", "extraEnv: [{name: A}]", "extraEnv: [{name: A, value: 1}]", "extraEnv: [{name: A=b, value: c}]",

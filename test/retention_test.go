@@ -74,7 +74,7 @@ func (w *world) loggingNode() string {
 func archivingWorldWith(t *testing.T, variables ...string) *world {
 	w := newWorld(t)
 	w.allow("get pods/log")
-	w.env = append(variables, "PODSWEEP_ARCHIVE_DIR=archive")
+	w.env = append([]string{"PODSWEEP_ARCHIVE_DIR=archive"}, variables...)
 	return w
 }
 
