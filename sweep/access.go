@@ -85,6 +85,9 @@ func permissionsToRemove(plan *Result, opts Options) []Permission {
 		need(pod.decision == rules.Force && pod.traits.hasFinalizers, "patch", "pods")
 		need(opts.ArchiveDir != "", "get", "pods/log")
 		need(opts.Events, "create", "events")
+		if opts.ArchiveDir != "" && opts.ArchiveSkipLogsAfter > 0 {
+			needed[Permission{Verb: "get", Resource: "nodes"}] = true
+		}
 	}
 	return slices.Collect(maps.Keys(needed))
 }

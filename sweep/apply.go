@@ -147,7 +147,7 @@ func (a *applier) remove(pod *Pod, watch *stallWatch) (kube.Effect, error) {
 	watch.start(archiving)
 	record, err := a.archiver.save(a.namespaces[pod.Namespace].ctx, pod)
 	if watch.stop(); err != nil {
-		return kube.Effect{}, err
+		return kube.Effect{}, a.withAdvice(err)
 	}
 	effect, err := a.send(pod, watch)
 	record(outcomeOf(effect, err))
@@ -165,5 +165,12 @@ func (a *applier) send(pod *Pod, watch *stallWatch) (kube.Effect, error) {
 	case effect.Accepted && a.opts.Events:
 		a.recordEvent(pod, namespace)
 	}
-	return effect, err
+	return effect, a.withAdvice(err)
+}
+
+func (a *applier) withAdvice(err error) error {
+	if kube.IsDeniedByRBAC(err) {
+		return fmt.Errorf("%w (%s)", err, a.opts.adviseOnPermission(""))
+	}
+	return err
 }

@@ -47,8 +47,9 @@ func TestADryRunSaysWhatEnforcingWouldBeRefused(t *testing.T) {
 	w.podsweep(0, "plan").says("Missing permission: " + inWords)
 	w.podsweep(1, "plan", "--strict", "-o", "json").lacks(eviction).reports(outcomes{"live": "would-delete"}).says("--strict", inWords)
 	w.podsweep(0, "plan", "-o", "json", "--events", "--archive-dir", "archive").lacks(w.namespace+" create events", eviction, w.namespace+" get pods/log")
+	w.podsweep(0, "plan", "-o", "json", "--archive-dir", "archive", "--archive-skip-logs-after", "1h").lacks(" get nodes", eviction, w.namespace+" get pods/log")
 	w.expectRemovals(0)
-	w.sweep(1).reports(outcomes{"live": "failed"}).neverSays("missingPermissions")
+	w.sweep(1).reports(outcomes{"live": "failed"}).says("podsweep rbac").neverSays("missingPermissions")
 
 	w.allow("create pods/eviction")
 	w.podsweep(0, "plan", "--strict", "-o", "json").lacks()

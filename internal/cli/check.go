@@ -48,7 +48,7 @@ also hold the owners and nodes of its pods.`,
 			var result report.Check
 			// Manifests bring their own rules.
 			if err == nil && (flags.manifests == "" || len(fixtures) > 0 || typedFlags(command.Flags(), "rules", "presets", "rule") != "") {
-				s.rules, err = s.loadRules(command.Context(), s.settings.Rules)
+				err = s.loadRules(command.Context())
 			}
 			if err == nil {
 				result, err = flags.check(command.Context(), s, fixtures)

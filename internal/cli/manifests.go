@@ -20,6 +20,7 @@ import (
 	"podsweep/internal/report"
 	"podsweep/internal/text"
 	"podsweep/rules"
+	"podsweep/sweep"
 )
 
 // closingTime is what the report and the push may take after the sweep.
@@ -50,7 +51,7 @@ func (s *session) checkManifests(path string) (checked []report.CronJob, err err
 	}
 	var errs []error
 	for _, sweeper := range sweepers {
-		check := cronJobCheck{Sweeper: sweeper, standIn: s.rules, log: s.log.With("cronJob", sweeper.CronJob.String())}
+		check := cronJobCheck{Sweeper: sweeper, own: s, log: s.log.With("cronJob", sweeper.CronJob.String())}
 		result, err := check.run()
 		if err == nil {
 			result.NamespaceAssumed = sweeper.NamespaceAssumed && len(s.settings.Scope.Namespaces) == 0
@@ -66,9 +67,9 @@ func (s *session) checkManifests(path string) (checked []report.CronJob, err err
 // A cronJobCheck loads a CronJob's settings and rules as its run would.
 type cronJobCheck struct {
 	manifest.Sweeper
-	// standIn, if set, is used for rules that the manifests do not hold.
-	standIn *rules.Set
-	log     *slog.Logger
+	// own is the check's session. Its rules, if any, stand in for files that the manifests do not hold.
+	own *session
+	log *slog.Logger
 }
 
 func (c cronJobCheck) run() (report.CronJob, error) {
@@ -112,6 +113,9 @@ func (c cronJobCheck) loadSettings() (config.Settings, error) {
 	if flags.Changed("confirm") {
 		err = errors.Join(err, errors.New("--confirm needs a terminal, and a CronJob has none; leave the flag out"))
 	}
+	if !c.HasToken() && settings.Kubeconfig == "" && variables["KUBECONFIG"] == "" {
+		err = errors.Join(err, errors.New("its pod gets no token, so it cannot reach the cluster; set automountServiceAccountToken: true in the pod"))
+	}
 	settings.DryRun = settings.DryRun || !isRun
 	settings.Scope = settings.Scope.WithDefault(cmp.Or(variables["POD_NAMESPACE"], c.CronJob.Namespace))
 	return settings, err
@@ -121,8 +125,9 @@ func (c cronJobCheck) loadRules(settings config.Settings) (*rules.Set, error) {
 	sources, err := c.RulesAt(cmp.Or(settings.Rules, config.DefaultRules))
 	switch _, elsewhere := errors.AsType[manifest.ElsewhereError](err); {
 	case errors.Is(err, fs.ErrNotExist) && settings.Rules == "" && len(settings.Presets)+len(settings.InlineRules) > 0:
-	case elsewhere && c.standIn != nil:
-		return c.standIn, nil
+	case elsewhere && c.own.rules != nil:
+		given := c.own.settings
+		return rules.LoadWithInline(c.own.ruleFiles, slices.Concat(given.Presets, settings.Presets), slices.Concat(given.InlineRules, settings.InlineRules))
 	case elsewhere:
 		return nil, fmt.Errorf("%w; add them to the manifests, or give the same rules with -f", err)
 	case err != nil:
@@ -158,9 +163,12 @@ func (c cronJobCheck) comparePermissions(settings config.Settings, set *rules.Se
 			c.log.Warn("the rules may look up owners that no role seems to cover; give each an owner entry with resource", "kind", kind)
 		}
 	}
-	result := report.CronJob{Name: c.CronJob, Account: c.Account().Name, DryRun: settings.DryRun, Rules: set.Names(), UnknownRoles: grants.UnknownRoles}
+	result := report.CronJob{Name: c.CronJob, Account: c.Account().Name, DryRun: settings.DryRun, Rules: set.Names(), UnknownRoles: grants.UnknownRoles, AccountElsewhere: !c.HasAccount()}
 	needed := request.Permissions()
 	result.Missing = slices.DeleteFunc(slices.Clone(needed), grants.Allow)
+	result.Unbound = slices.ContainsFunc(result.Missing, func(p sweep.Permission) bool {
+		return p.Verb == "list" && p.Resource == "pods" && !grants.Reach(p.Namespace)
+	})
 	request.Settings.DryRun = false
 	for _, p := range request.Permissions() {
 		if !slices.Contains(needed, p) {

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"strings"
 	"testing"
+
+	"sigs.k8s.io/yaml"
 
 	"podsweep/internal/terminal"
 )
@@ -76,7 +79,7 @@ func TestCheckManifests(t *testing.T) {
 		"beside other objects": {edits: []edits{object("kind: CronJob\napiVersion: other.example.com/v1\nspec: 1\n---\nPulled: chart\n---\nkind: Basket\nitems: 3")}, says: "Checked 1 CronJob"},
 		"image's arguments":    {edits: []edits{{"args: [run]", ""}}, says: "enforcing"},
 		"no CronJob":           {edits: []edits{{"podsweep:1", "podsweep-tools:1"}}, status: 2, says: "there is no podsweep CronJob"},
-		"broken YAML":          {edits: []edits{{"env: []", "env: ["}}, status: 2, says: "stdin: document 5: yaml: line"},
+		"broken YAML":          {edits: []edits{{"env: []", "env: ["}}, status: 2, says: "stdin: document 5: "},
 		"unquoted value":       {edits: []edits{{"env: []", "env: [{name: PODSWEEP_DRY_RUN, value: true}]"}}, status: 2, says: "CronJob sweep: "},
 
 		"bad rules":        {edits: []edits{rule("phase: Faild")}, status: 2, says: "CronJob default/sweep: configmap/rules/rules.yaml:1:"},
@@ -99,18 +102,22 @@ func TestCheckManifests(t *testing.T) {
 		"from a Secret":     {edits: []edits{{"env: []", "env: [{name: PODSWEEP_EVENTS, valueFrom: {secretKeyRef: {name: a, key: b}}}]"}}, flags: "--strict", status: 1, says: "the value of PODSWEEP_EVENTS"},
 		"URL from a Secret": {edits: []edits{{"env: []", "env: [{name: PODSWEEP_PUSHGATEWAY_URL, valueFrom: {secretKeyRef: {name: a, key: b}}}]"}}, flags: "--strict", says: permitted},
 
-		"presets alone":        {edits: []edits{args("--presets, kpack"), {"mountPath: /etc/podsweep", "mountPath: /other"}}, status: 1, says: "get on builds.kpack.io"},
-		"another key":          {edits: []edits{{"  rules.yaml:", "  rules.yml:"}}, flags: "-f rules.yaml", status: 2, says: "which the volume rules does not have"},
-		"a directory":          {edits: []edits{env("PODSWEEP_RULES", "/etc/podsweep/"), {"\ndata:", "\ndata:\n  more: 'presets: [jobs]'"}}, says: "2 valid rules"},
-		"items":                {edits: []edits{{"  rules.yaml:", "  a: 'bad'\n  b:", "configMap: {name: rules", "configMap: {items: [{key: b, path: rules.yaml}], name: rules"}}, says: permitted},
-		"subPath":              {edits: []edits{args("-f, /my.yaml"), {"mountPath: /etc/podsweep", "mountPath: /my.yaml, subPath: rules.yaml"}}, says: permitted},
-		"projected":            {edits: []edits{{"configMap: {name: rules}", "projected: {sources: [{configMap: {name: rules}}]}"}}, says: permitted},
-		"ConfigMap elsewhere":  {edits: []edits{{"{name: rules}\ndata", "{name: rules, namespace: other}\ndata"}}, status: 2, says: "default/rules, which is not in the manifests"},
-		"rules that stand in":  {edits: []edits{{"{name: rules}\ndata", "{name: other}\ndata"}}, flags: "--presets kpack", status: 1, says: "get on builds.kpack.io"},
-		"archive on the root":  {edits: []edits{archive, logs}, status: 2, says: "/archive/pods is read-only"},
-		"archive in emptyDir":  {edits: []edits{archive, logs, volume("mountPath: /archive", "emptyDir: {}")}, flags: "--strict", status: 1, says: "goes with the Job's pod"},
-		"archive on a claim":   {edits: []edits{archive, logs, volume("mountPath: /archive", "persistentVolumeClaim: {claimName: a}")}, flags: "--strict", says: permitted},
-		"skipping needs nodes": {edits: []edits{args("--archive-dir, /a, --archive-skip-logs-after, 1d"), logs, volume("mountPath: /a", "nfs: {}")}, status: 1, says: "get on nodes, cluster-wide"},
+		"presets alone":         {edits: []edits{args("--presets, kpack"), {"mountPath: /etc/podsweep", "mountPath: /other"}}, status: 1, says: "get on builds.kpack.io"},
+		"another key":           {edits: []edits{{"  rules.yaml:", "  rules.yml:"}}, flags: "-f rules.yaml", status: 2, says: "which the volume rules does not have"},
+		"a directory":           {edits: []edits{env("PODSWEEP_RULES", "/etc/podsweep/"), {"\ndata:", "\ndata:\n  more: 'presets: [jobs]'"}}, says: "2 valid rules"},
+		"items":                 {edits: []edits{{"  rules.yaml:", "  a: 'bad'\n  b:", "configMap: {name: rules", "configMap: {items: [{key: b, path: rules.yaml}], name: rules"}}, says: permitted},
+		"subPath":               {edits: []edits{args("-f, /my.yaml"), {"mountPath: /etc/podsweep", "mountPath: /my.yaml, subPath: rules.yaml"}}, says: permitted},
+		"projected":             {edits: []edits{{"configMap: {name: rules}", "projected: {sources: [{configMap: {name: rules}}]}"}}, says: permitted},
+		"ConfigMap elsewhere":   {edits: []edits{{"{name: rules}\ndata", "{name: rules, namespace: other}\ndata"}}, status: 2, says: "default/rules, which is not in the manifests"},
+		"rules that stand in":   {edits: []edits{{"{name: rules}\ndata", "{name: other}\ndata"}}, flags: "--presets kpack", status: 1, says: "get on builds.kpack.io"},
+		"its presets count too": {edits: []edits{{"{name: rules}\ndata", "{name: other}\ndata"}, env("PODSWEEP_PRESETS", "stuck-agents")}, flags: "-f rules.yaml", status: 1, says: "pods/eviction"},
+		"no token":              {edits: []edits{{"serviceAccountName:", "automountServiceAccountToken: false\n          serviceAccountName:"}}, status: 2, says: "gets no token"},
+		"account with no token": {edits: []edits{object("{apiVersion: v1, kind: ServiceAccount, metadata: {name: sweeper}, automountServiceAccountToken: false}")}, status: 2, says: "gets no token"},
+		"account elsewhere":     {flags: "--strict", says: "must exist already"},
+		"archive on the root":   {edits: []edits{archive, logs}, status: 2, says: "/archive/pods is read-only"},
+		"archive in emptyDir":   {edits: []edits{archive, logs, volume("mountPath: /archive", "emptyDir: {}")}, flags: "--strict", status: 1, says: "goes with the Job's pod"},
+		"archive on a claim":    {edits: []edits{archive, logs, volume("mountPath: /archive", "persistentVolumeClaim: {claimName: a}")}, flags: "--strict", says: permitted},
+		"skipping needs nodes":  {edits: []edits{args("--archive-dir, /a, --archive-skip-logs-after, 1d"), logs, volume("mountPath: /a", "nfs: {}")}, status: 1, says: "get on nodes, cluster-wide"},
 
 		"eviction":            {edits: []edits{evicts}, flags: "-n ci", status: 1, says: "Missing permission: create on pods/eviction in ci\n"},
 		"advice":              {edits: []edits{evicts}, status: 1, says: `- {apiGroups: [""], resources: [pods/eviction], verbs: [create]}`},
@@ -122,7 +129,7 @@ func TestCheckManifests(t *testing.T) {
 		"nodes by a Role":     {edits: []edits{rule("phase: Failed, node: gone"), grant("{apiGroups: [''], resources: [nodes], verbs: [get]}")}, status: 1, says: "extraClusterRules"},
 		"all by a Role":       {edits: []edits{args("-A")}, status: 1, says: "list on pods, cluster-wide"},
 		"all by a binding":    {edits: []edits{args("-A"), clusterRole, {"name: sweeper}", "name: sweeper, namespace: default}"}}, says: permitted},
-		"subject lacks place": {edits: []edits{clusterRole}, status: 1, says: "list on pods"},
+		"subject lacks place": {edits: []edits{clusterRole}, status: 1, says: "No binding gives the account a role there"},
 		"another account":     {edits: []edits{{"serviceAccountName: sweeper", ""}}, status: 1, says: "the ServiceAccount default"},
 		"another namespace":   {edits: []edits{{"{name: role}", "{name: role, namespace: other}"}}, status: 1, says: "The Role role is bound to it, but is not in the manifests"},
 		"by group":            {edits: []edits{{"ServiceAccount, name: sweeper", "Group, name: 'system:serviceaccounts:default'"}}, says: permitted},
@@ -152,6 +159,21 @@ func TestCheckManifests(t *testing.T) {
 		if status != c.status || !strings.Contains(stdout+stderr, c.says) {
 			t.Errorf("%s: status %d, want %d and %q:\n%s%s", name, status, c.status, c.says, stdout, stderr)
 		}
+	}
+}
+
+func TestManifestsAsAStreamOfJSON(t *testing.T) {
+	isolate(t)
+	var stream []byte
+	for _, document := range strings.Split(install, "---\n")[1:] {
+		object, err := yaml.YAMLToJSON([]byte(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		stream = append(stream, object...)
+	}
+	if status, stdout, stderr := execute(t.Context(), "check --manifests -", bytes.NewReader(stream), terminal.Screen{}); status != 0 {
+		t.Errorf("status %d:\n%s%s", status, stdout, stderr)
 	}
 }
 

@@ -20,11 +20,12 @@ import (
 // changes after newSession.
 type session struct {
 	*output
-	settings config.Settings
-	rules    *rules.Set
-	version  string
-	stdin    *standardInput
-	warnings *warningLines
+	settings  config.Settings
+	rules     *rules.Set
+	ruleFiles []rules.Source
+	version   string
+	stdin     *standardInput
+	warnings  *warningLines
 	// rbacCommand prints the roles for these rules and settings.
 	rbacCommand string
 	// cluster is set by connect.
@@ -36,7 +37,7 @@ type session struct {
 func newSession(command *cobra.Command, streams Streams, use usage) (*session, error) {
 	s, err := newSessionWithoutRules(command, streams, use)
 	if err == nil {
-		s.rules, err = s.loadRules(command.Context(), s.settings.Rules)
+		err = s.loadRules(command.Context())
 	}
 	return s, err
 }
@@ -55,28 +56,38 @@ func newSessionWithoutRules(command *cobra.Command, streams Streams, use usage) 
 	return s, cmp.Or(err, checkOutput(command, settings))
 }
 
-func (s *session) loadRules(ctx context.Context, path string) (*rules.Set, error) {
-	if err := s.stdin.reserve(path); err != nil {
-		return nil, err
+func (s *session) loadRules(ctx context.Context) (err error) {
+	if s.ruleFiles, err = s.readRules(ctx, s.settings.Rules); err != nil {
+		return err
 	}
-	set, err := readUntilDone(ctx, func() (*rules.Set, error) { return s.settings.LoadRules(path, s.stdin, s.log) })
-	if err == nil {
-		for _, warning := range set.Warnings() {
-			s.log.Warn(warning)
-		}
+	if s.rules, err = compileRules(ctx, s.ruleFiles, s.settings.Presets, s.settings.InlineRules); err != nil {
+		return err
 	}
-	return set, err
+	for _, warning := range s.rules.Warnings() {
+		s.log.Warn(warning)
+	}
+	return nil
 }
 
 // loadOldRules loads the other side of a comparison, to which --rule does not belong.
 // Its warnings are dropped, so that a change which mends one passes --strict.
 func (s *session) loadOldRules(ctx context.Context, path string) (*rules.Set, error) {
+	files, err := s.readRules(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return compileRules(ctx, files, s.settings.Presets, nil)
+}
+
+func (s *session) readRules(ctx context.Context, path string) ([]rules.Source, error) {
 	if err := s.stdin.reserve(path); err != nil {
 		return nil, err
 	}
-	old := s.settings
-	old.InlineRules = nil
-	return readUntilDone(ctx, func() (*rules.Set, error) { return old.LoadRules(path, s.stdin, s.log) })
+	return readUntilDone(ctx, func() ([]rules.Source, error) { return s.settings.ReadRules(path, s.stdin, s.log) })
+}
+
+func compileRules(ctx context.Context, files []rules.Source, presets []string, inline []rules.Source) (*rules.Set, error) {
+	return readUntilDone(ctx, func() (*rules.Set, error) { return rules.LoadWithInline(files, presets, inline) })
 }
 
 // connect returns the cluster, and the scope with the context's namespace as

@@ -16,10 +16,9 @@ import (
 // ErrNoRules says that none were given, and that the default file does not exist.
 var ErrNoRules = errors.New("no rules: " + DefaultRules + ` does not exist; give a rules file with -f, or presets such as --presets jobs; "podsweep survey" shows what is leaking, and drafts rules`)
 
-// LoadRules compiles the rules at path, with the presets and the inline rules of
-// the settings. An empty path means the default one, which need not exist if
-// there are other rules.
-func (s Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*rules.Set, error) {
+// ReadRules returns the files at path. An empty path means the default one,
+// which need not exist if the settings have presets or inline rules.
+func (s Settings) ReadRules(path string, stdin io.Reader, log *slog.Logger) ([]rules.Source, error) {
 	if path == "" {
 		path = DefaultRules
 		// Lstat, because a broken link is a rules file that has gone missing.
@@ -27,14 +26,12 @@ func (s Settings) LoadRules(path string, stdin io.Reader, log *slog.Logger) (*ru
 			if len(s.Presets) == 0 && len(s.InlineRules) == 0 {
 				return nil, ErrNoRules
 			}
-			return rules.LoadWithInline(nil, s.Presets, s.InlineRules)
+			return nil, nil
 		}
 	}
 	reader := sourceReader{left: rules.MaxBytes + 1}
-	if err := reader.readPath(path, stdin, log); err != nil {
-		return nil, err
-	}
-	return rules.LoadWithInline(reader.sources, s.Presets, s.InlineRules)
+	err := reader.readPath(path, stdin, log)
+	return reader.sources, err
 }
 
 // A sourceReader stops one byte past the limit, which the loader then refuses.

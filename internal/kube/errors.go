@@ -169,8 +169,8 @@ func isGone(err error, name string) bool {
 
 var rbacDenial = regexp.MustCompile(`is forbidden: User ".*" cannot \w+ resource`)
 
-// isDeniedByRBAC tells authorization, which will refuse every pod of a
+// IsDeniedByRBAC tells authorization, which will refuse every pod of a
 // namespace, from admission, which refuses this one.
-func isDeniedByRBAC(err error) bool {
+func IsDeniedByRBAC(err error) bool {
 	return IsForbidden(err) && rbacDenial.MatchString(statusOf(err).Message)
 }

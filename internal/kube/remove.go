@@ -76,7 +76,7 @@ func classifyRemoval(err error, name string) error {
 		return classifiedError{err, ErrGone}
 	case statusCode(err) == http.StatusConflict:
 		return classifiedError{err, ErrChanged}
-	case isDeniedByRBAC(err) && strings.Contains(err.Error(), `cannot delete resource "pods"`):
+	case IsDeniedByRBAC(err) && strings.Contains(err.Error(), `cannot delete resource "pods"`):
 		return classifiedError{err, ErrDeleteForbidden}
 	}
 	return err

@@ -37,7 +37,7 @@ func (s *sender) retry(ctx context.Context, policy requestPolicy, attempt func()
 			continue
 		}
 		// A server that has just started forbids everything until it has read its roles.
-		if !isRetryable(err) && (!s.health.recovering.Load() || !isDeniedByRBAC(err)) {
+		if !isRetryable(err) && (!s.health.recovering.Load() || !IsDeniedByRBAC(err)) {
 			return err
 		}
 		outage := isDialError(err) || policy.showsHealth && isOutage(err)

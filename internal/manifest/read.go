@@ -3,7 +3,6 @@
 package manifest
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -20,7 +19,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 
 	"podsweep/internal/rbac"
 	"podsweep/internal/text"
@@ -35,6 +33,7 @@ type Manifests struct {
 	namespace  string
 	cronJobs   map[types.NamespacedName]*batchv1.CronJob
 	configMaps map[types.NamespacedName]*corev1.ConfigMap
+	accounts   map[types.NamespacedName]*corev1.ServiceAccount
 	roles      map[string]rbac.Object
 }
 
@@ -45,19 +44,21 @@ func Read(input io.Reader, namespace string) (*Manifests, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifests{namespace, map[types.NamespacedName]*batchv1.CronJob{}, map[types.NamespacedName]*corev1.ConfigMap{}, map[string]rbac.Object{}}
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(decoded))
+	m := &Manifests{
+		namespace: namespace, cronJobs: map[types.NamespacedName]*batchv1.CronJob{}, configMaps: map[types.NamespacedName]*corev1.ConfigMap{},
+		accounts: map[types.NamespacedName]*corev1.ServiceAccount{}, roles: map[string]rbac.Object{},
+	}
+	// This is kubectl's decoder.
+	documents := utilyaml.NewYAMLOrJSONDecoder(decoded, 4096)
 	for number := 1; ; number++ {
-		document, err := documents.Read()
+		var document json.RawMessage
+		err := documents.Decode(&document)
 		switch {
 		case limited.N == 0:
 			return nil, fmt.Errorf("it has over %d MiB; build only the directory or the chart that has podsweep", maxBytes>>20)
 		case errors.Is(err, io.EOF):
 			return m, nil
-		case err == nil:
-			document, err = yaml.YAMLToJSON(document)
-		}
-		if err == nil {
+		case err == nil && len(document) > 0:
 			err = m.add(document)
 		}
 		if err != nil {
@@ -94,6 +95,9 @@ func (m *Manifests) add(object []byte) error {
 	case head.Kind == "ConfigMap" && group == corev1.GroupName:
 		m.configMaps[key] = &corev1.ConfigMap{}
 		err = utiljson.Unmarshal(object, m.configMaps[key])
+	case head.Kind == "ServiceAccount" && group == corev1.GroupName:
+		m.accounts[key] = &corev1.ServiceAccount{}
+		err = utiljson.Unmarshal(object, m.accounts[key])
 	case group == rbacv1.GroupName:
 		if strings.HasPrefix(head.Kind, "Cluster") {
 			key.Namespace = ""

@@ -43,6 +43,20 @@ func (s Sweeper) Account() types.NamespacedName {
 	return types.NamespacedName{Namespace: s.CronJob.Namespace, Name: cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")}
 }
 
+// HasAccount is false if the account would have to come from elsewhere.
+func (s Sweeper) HasAccount() bool {
+	return s.manifests.accounts[s.Account()] != nil || s.Account().Name == "default"
+}
+
+// HasToken reports whether the container gets credentials of its account.
+func (s Sweeper) HasToken() bool {
+	automount := s.job.Template.Spec.AutomountServiceAccountToken
+	if account := s.manifests.accounts[s.Account()]; account != nil {
+		automount = cmp.Or(automount, account.AutomountServiceAccountToken)
+	}
+	return automount == nil || *automount || s.mountOf("/var/run/secrets/kubernetes.io/serviceaccount/token") != nil
+}
+
 // Grants returns what the manifests allow the account.
 func (s Sweeper) Grants() rbac.Grants {
 	var roles []rbac.Object

@@ -82,6 +82,9 @@ func rulesOf(role int, objects []Object, visited map[int]bool) (rules []rbacv1.P
 	return rules
 }
 
+// Reach reports whether any rule applies in a namespace, or for "" cluster-wide.
+func (g Grants) Reach(namespace string) bool { return len(g.rules[""])+len(g.rules[namespace]) > 0 }
+
 // Allow reports whether a permission is granted for every object of its resource.
 func (g Grants) Allow(p sweep.Permission) bool {
 	covered, _ := validation.Covers(slices.Concat(g.rules[""], g.rules[p.Namespace]), policyRules([]sweep.Permission{p}))

@@ -18,10 +18,14 @@ type CronJob struct {
 	// NamespaceAssumed is set if neither the manifests nor the user named it.
 	NamespaceAssumed bool
 	Account          string
+	// AccountElsewhere is set if the manifests do not make the account.
+	AccountElsewhere bool
 	DryRun           bool
 	Rules            []string
 	// Missing is what it needs in its own mode, and is not granted.
 	Missing []sweep.Permission
+	// Unbound is set if the account has no role at all in some place that it sweeps.
+	Unbound bool
 	// EnforcingAdds is what a dry run would need beyond that.
 	EnforcingAdds []Addition
 	// UnknownRoles are bound to its account, but are not in the manifests.
@@ -73,6 +77,9 @@ func (c CronJob) write(p printer) {
 	if c.NamespaceAssumed {
 		item("It names no namespace, so default is assumed; -n gives another.")
 	}
+	if c.AccountElsewhere {
+		item("Its ServiceAccount is not in the manifests, so it must exist already.")
+	}
 	if list("Missing permission: ", c.Missing); len(c.Missing) == 0 {
 		item("Its roles grant all that it needs in this mode.")
 	}
@@ -90,7 +97,11 @@ func (c CronJob) write(p printer) {
 		for _, role := range c.UnknownRoles {
 			item("The " + role + " is bound to it, but is not in the manifests, so it grants nothing here.")
 		}
-		writeAdvice(p, c.Missing)
+		if c.Unbound {
+			item("No binding gives the account a role there. Check the kind and the namespace of each binding, and the namespace of its subject.")
+		} else {
+			writeAdvice(p, c.Missing)
+		}
 	}
 	p.line("")
 }

@@ -1,5 +1,6 @@
 # Sweeps every namespace but kube-*. The Role becomes a ClusterRole, with all that
 # was added to it. The kustomization that uses this must set a namespace.
+# A second install also needs a namePrefix there: an inner one does not reach the ClusterRole.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
