@@ -144,8 +144,9 @@ func (w *world) checkAndEnforce(form, preset string) {
 	}
 }
 
+// It keeps every core busy, so it does not run beside the tests that keep time.
 func TestWhatTheCheckAcceptsEnforcesForEveryPreset(t *testing.T) {
-	cluster := ownCluster(t)
+	cluster := startCluster(t)
 	bareWorld(t, cluster).defineKinds(must(testowner.Load("../rules/testdata/owners")))
 	for _, form := range []string{"cluster-wide", "base", "helm"} {
 		for _, preset := range rules.PresetNames() {

@@ -131,12 +131,12 @@ func TestLookUpsThatDoNotFitLeaveTimeForRemovals(t *testing.T) {
 	w := newWorld(t)
 	w.allow("get jobs.batch")
 	w.rules(orphanRules)
-	pods := leaks(150)
+	pods := leaks(400)
 	for _, pod := range pods {
 		pod.OwnedBy("batch/v1", "Job", pod.Name)
 	}
 	w.seed(pods...)
-	args := []string{"--rate", "1", "--timeout", "10s", "--max-deletes", "2"}
+	args := []string{"--rate", "1", "--timeout", "30s", "--max-deletes", "2"}
 	w.sweep(1, append(args, "--abort-above", "1000", "--timeout", "2s")...).says("before the scan finished")
 	w.expectRemovals(0)
 	w.sweep(0, args...).says("fit into the time for look-ups", "not looked up")

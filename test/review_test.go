@@ -131,7 +131,9 @@ func TestAgainstComparesOnOneScanOfTheCluster(t *testing.T) {
 			t.Errorf("%s was %+v", pod.Name, pod.Was)
 		}
 	}
-	w.expectRequests("", 1)
+	w.expectRequests("/pods", 1)
+	w.expectRequests(accessReviews, 1)
+	w.expectRequests("", 2)
 }
 
 func TestExplainOnACluster(t *testing.T) {

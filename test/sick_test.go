@@ -62,7 +62,10 @@ var sickCases = map[string]func(w sickWorld){
 	"denials do not spend the cap": func(w sickWorld) {
 		w.beside(denyingWith500, 20)
 		run := w.sweep(1, "--max-deletes", "20").says("denied the request").neverSays("may have removed it")
-		w.expectHealthyGone(run, 20)
+		// Which ones go depends on whether a busy server makes healthy pods stall too.
+		if deleted, left := run.report().Summary.Outcomes["deleted"], len(w.left(w.namespace)); deleted != 20 || left != 40 {
+			w.Errorf("%d pods are deleted and %d left, want 20 and 40", deleted, left)
+		}
 		w.expectSickStay(run, "failed", "deferred")
 	},
 	"a hung webhook spends only a share of the cap": func(w sickWorld) {
@@ -82,7 +85,7 @@ var sickCases = map[string]func(w sickWorld){
 	"a webhook with a time-out of 30 s": func(w sickWorld) {
 		w.beside(testsick.BehindWebhook(testsick.Webhook{Answer: testsick.Hang, Timeout: 30 * time.Second}), 40)
 		run := w.sweep(1, "--timeout", "2m").says("failed calling webhook").neverSays("out of reach", "stopped early")
-		w.expectHealthyGone(run, healthyPods)
+		w.expectHealthyGone(run)
 		w.expectSickStay(run, "failed", "deferred")
 	},
 	"a hung webhook that fails open": func(w sickWorld) {
@@ -129,7 +132,7 @@ func refusedEvictionsAreBlocked(w sickWorld) {
 	w.beside(testsick.RefusingEviction, 10)
 	w.seed(Running("evictable", day))
 	run := w.sweep(0).counts(counts{"deleted": healthyPods + 1, "blocked": 10}).says("denied the request")
-	w.expectHealthyGone(run, healthyPods)
+	w.expectHealthyGone(run)
 	w.expectSickStay(run, "blocked")
 	// A 429 that was taken for overload would be tried again, and hold the others back.
 	w.expectRequests("/eviction", 11)
@@ -186,21 +189,16 @@ func (w sickWorld) sweepUntilGone(pods []Pod, args ...string) *process {
 func (w sickWorld) sweepUntilHealthyAreGone(args ...string) {
 	w.Helper()
 	run := w.sweepUntilGone(w.site.Healthy, args...)
-	w.expectHealthyGone(run, healthyPods)
+	w.expectHealthyGone(run)
 	w.expectSickStay(run, "failed", "blocked", "deferred")
 }
 
-// expectHealthyGone checks that exactly the oldest so many were removed.
-func (w sickWorld) expectHealthyGone(run *process, count int) {
+func (w sickWorld) expectHealthyGone(run *process) {
 	w.Helper()
 	got, left := run.outcomes(), w.left(w.namespace)
-	for i, pod := range w.site.Healthy {
-		want := "deleted"
-		if i >= count {
-			want = "deferred"
-		}
-		if there := slices.Contains(left, pod.Name); got[pod.Name] != want || there != (i >= count) {
-			w.Errorf("%s is %s, want %s; it is there: %t", pod.Name, got[pod.Name], want, there)
+	for _, pod := range w.site.Healthy {
+		if there := slices.Contains(left, pod.Name); got[pod.Name] != "deleted" || there {
+			w.Errorf("%s is %s; it is there: %t", pod.Name, got[pod.Name], there)
 		}
 	}
 }

@@ -89,6 +89,10 @@ func bareWorld(t *testing.T, cluster *testcluster.Cluster) *world {
 // ownCluster is for a test that disturbs, or sweeps, a whole cluster.
 func ownCluster(t *testing.T, flags ...string) *testcluster.Cluster {
 	t.Parallel()
+	return startCluster(t, flags...)
+}
+
+func startCluster(t *testing.T, flags ...string) *testcluster.Cluster {
 	cluster, err := testcluster.Start(flags...)
 	if err != nil {
 		t.Fatal(err)
