@@ -10,8 +10,8 @@ import (
 const (
 	// probeEvery gives the held-back pods one removal in so many, while others wait.
 	probeEvery = 8
-	// Once only held-back pods are left, the run goes on until both this time has
-	// passed and this many of them were tried with no success.
+	// Once only held-back pods are left, the run goes on until this time has passed,
+	// this many were tried with no success, and the search has reached the youngest.
 	giveUpAfter = 20 * time.Second
 	minProbes   = 8
 )
@@ -37,6 +37,8 @@ type task struct {
 	position int
 	// probe is set for a held-back pod.
 	probe, stalled bool
+	// halvings is the step of the search that picked a probe.
+	halvings int
 	// resumeAt is when a postponed task goes on.
 	resumeAt time.Time
 }
@@ -48,6 +50,11 @@ type probes struct {
 	othersSince int
 	// failures counts from the latest success of a probe.
 	failures int
+	// halvings is how far the search for the youngest has gone. It is apart from
+	// failures, since many probes that fail at once would make it skip its steps.
+	halvings int
+	// restart is where that search begins: a step before the one that last found a healthy pod.
+	restart int
 	// slow is a pod that was removed, but late, while no probe has failed since.
 	// Its like need not go one at a time.
 	slow *Pod
@@ -92,6 +99,7 @@ func (q *queue) take() *task {
 	t := &task{probe: q.probeIsDue()}
 	switch {
 	case t.probe:
+		t.halvings = q.probes.halvings
 		t.position, q.probes.othersSince = q.takeHeldBack(), 0
 	case len(q.waiting) > 0:
 		t.position, q.waiting = q.waiting[0], q.waiting[1:]
@@ -111,23 +119,23 @@ func (q *queue) probeIsDue() bool {
 	case len(q.waiting) > 0:
 		return p.inFlight == 0 && p.othersSince >= probeEvery-1
 	case p.aloneSince.IsZero():
-		p.aloneSince = time.Now()
+		p.aloneSince, p.halvings = time.Now(), p.restart
 	}
 	if p.slow != nil && q.oldestLikeSlow() < 0 {
 		p.slow = nil
 	}
-	return p.slow != nil || p.active == 0 && (p.failures < minProbes || time.Since(p.aloneSince) < giveUpAfter)
+	searching := len(q.heldBack)>>p.halvings > 0
+	return p.slow != nil || p.active == 0 && (searching || p.failures < minProbes || time.Since(p.aloneSince) < giveUpAfter)
 }
 
 // takeHeldBack takes the oldest. After each failure it goes half of the way to
 // the youngest, where healthy pods would be, and from there on picks at random.
 func (q *queue) takeHeldBack() int {
 	i := rand.IntN(len(q.heldBack))
-	if fromEnd := len(q.heldBack) >> q.probes.failures; fromEnd > 0 {
-		i = len(q.heldBack) - fromEnd
-	}
 	if q.probes.slow != nil {
 		i = max(q.oldestLikeSlow(), 0)
+	} else if fromEnd := len(q.heldBack) >> q.probes.halvings; fromEnd > 0 {
+		i, q.probes.halvings = len(q.heldBack)-fromEnd, q.probes.halvings+1
 	}
 	position := q.heldBack[i]
 	q.heldBack = slices.Delete(q.heldBack, i, i+1)
@@ -181,6 +189,9 @@ func (q *queue) finish(t *task, end taskEnd) {
 	if q.leaveFlight(t); !end.spent {
 		q.slots++
 	}
+	if end.removed && t.probe {
+		q.probes.restart = max(t.halvings-1, 0)
+	}
 	switch p := &q.probes; {
 	case end.refused && t.probe:
 		if p.slow = nil; !t.stalled {
@@ -192,7 +203,7 @@ func (q *queue) finish(t *task, end taskEnd) {
 		p.slow, p.failures, p.aloneSince = t.pod, 0, time.Time{}
 	case end.removed && q.clear(t.position):
 		// The held-back pods get their turns again, unless another suspect covers them.
-		p.slow, p.failures, p.aloneSince = nil, 0, time.Time{}
+		p.slow, p.failures, p.halvings, p.aloneSince = nil, 0, p.restart, time.Time{}
 		q.waiting, q.heldBack = append(q.heldBack, q.waiting...), nil
 	}
 }

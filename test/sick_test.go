@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"podsweep/internal/duration"
 	. "podsweep/internal/testkit/testpod"
 	"podsweep/internal/testkit/testsick"
 )
@@ -19,6 +20,8 @@ import (
 type sickWorld struct {
 	*world
 	site *testsick.Site
+	// limit is the time that sweepUntilGone gives a run.
+	limit time.Duration
 }
 
 const healthyPods = 40
@@ -57,6 +60,8 @@ var sickCases = map[string]func(w sickWorld){
 		w.beside(testsick.UnderBudget, 400)
 		w.beside(denyingWith500, 20)
 		w.beside(testsick.RefusingEviction, 20)
+		// Among so many kinds, the healthy pods have to be searched for.
+		w.limit = 5 * time.Minute
 		w.sweepUntilHealthyAreGone("--archive-dir", "archive")
 	},
 	"denials do not spend the cap": func(w sickWorld) {
@@ -148,7 +153,7 @@ func newSickWorld(t *testing.T) sickWorld {
 	w := bareWorld(t, shared)
 	w.rules(testsick.Rules)
 	w.allowIn("", "list pods", "delete pods", "create pods/eviction", "get pods/log", "get jobs.batch")
-	return sickWorld{w, must(w.sickKit().Site(w.namespace, healthyPods))}
+	return sickWorld{w, must(w.sickKit().Site(w.namespace, healthyPods)), time.Minute}
 }
 
 func (w sickWorld) beside(neighbour testsick.Neighbour, count int) {
@@ -160,12 +165,12 @@ func (w sickWorld) beside(neighbour testsick.Neighbour, count int) {
 	w.env = []string{"PODSWEEP_NAMESPACE=" + w.site.Scope()}
 }
 
-// sweepUntilGone gives a run a minute, and ends it as soon as the pods are gone.
+// sweepUntilGone ends a run as soon as the pods are gone.
 func (w sickWorld) sweepUntilGone(pods []Pod, args ...string) *process {
 	w.Helper()
 	await := must(w.site.WatchRemoval(pods))
 	started := time.Now()
-	run := w.start(append([]string{"run", "-o", "json", "--timeout", "1m"}, args...)...)
+	run := w.start(append([]string{"run", "-o", "json", "--timeout", duration.Format(w.limit)}, args...)...)
 	running, ended := context.WithCancel(w.Context())
 	defer ended()
 	exited := make(chan struct{})
