@@ -19,6 +19,9 @@ import (
 // CEL's checker judges the others.
 func (c *typeCheck) call(e ast.Expr, vars scope) union {
 	call := e.AsCall()
+	if _, isChain := comparisonIn[call.FunctionName()]; isChain {
+		c.noteSpellings(e)
+	}
 	var args []union
 	if call.IsMemberFunction() {
 		args = append(args, c.shapeOf(call.Target(), vars))
@@ -111,13 +114,6 @@ func (c *typeCheck) in(e ast.Expr, value, container union) union {
 		}
 	}
 	return c.requireAlike(e, value, members(container))
-}
-
-// alsoQuoted finds a list such as [true, "true"], which has the value in either type.
-func alsoQuoted(element, items union) bool {
-	return element.isConstant() && slices.ContainsFunc(items, func(s *shape) bool {
-		return s.constant != nil && s.kind != element[0].kind && fmt.Sprint(s.constant) == fmt.Sprint(element[0].constant)
-	})
 }
 
 // checkLiteral refuses a quantity or a time zone that would fail for every pod.

@@ -12,7 +12,7 @@ import (
 // checkTypes refuses what cannot work on any pod. Without it,
 // !has(pod.metadata.lables) would compile, and hold for every pod.
 func checkTypes(checked *ast.AST) error {
-	c := &typeCheck{ast: checked, compared: map[[2]*shape]*mismatch{}}
+	c := &typeCheck{ast: checked, compared: map[[2]*shape]*mismatch{}, spellings: map[int64]union{}}
 	result := c.shapeOf(checked.Expr(), scope{"pod": objectOf(podSchema())})
 	if c.err == nil && !result.withoutFallbacks().mayBe(types.BoolType) {
 		return fmt.Errorf("gives %s; it must give true or false, so %s", result, fixForCondition(result))
@@ -25,6 +25,8 @@ type typeCheck struct {
 	// err is the first mistake.
 	err      error
 	compared map[[2]*shape]*mismatch
+	// spellings holds what a literal stands for, by its ID.
+	spellings map[int64]union
 }
 
 type scope map[string]union
@@ -45,7 +47,10 @@ func (c *typeCheck) fail(e ast.Expr, cause, fix string) union {
 func (c *typeCheck) shapeOf(e ast.Expr, vars scope) union {
 	switch e.Kind() {
 	case ast.LiteralKind:
-		return union{{kind: shapeOfCELType(c.ast.GetType(e.ID()))[0].kind, constant: e.AsLiteral()}}
+		if all := c.spellings[e.ID()]; all != nil {
+			return all
+		}
+		return c.literal(e)
 	case ast.IdentKind:
 		if value, found := vars[e.AsIdent()]; found {
 			return value
@@ -68,6 +73,10 @@ func (c *typeCheck) shapeOf(e ast.Expr, vars scope) union {
 	default:
 	}
 	return shapeOfCELType(c.ast.GetType(e.ID()))
+}
+
+func (c *typeCheck) literal(e ast.Expr) union {
+	return union{{kind: shapeOfCELType(c.ast.GetType(e.ID()))[0].kind, constant: e.AsLiteral()}}
 }
 
 func (c *typeCheck) listLiteral(list ast.ListExpr, vars scope) union {
