@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -57,9 +56,7 @@ func compileOverOwner(source, mustGive string, outputs ...*cel.Type) (cel.Progra
 	}
 	checked, issues := env.Compile(source)
 	if issues.Err() != nil {
-		first := issues.Errors()[0]
-		return nil, fmt.Errorf("is not valid CEL at %d:%d of the expression: %s; its only variable is owner",
-			max(first.Location.Line(), 1), max(first.Location.Column(), 0)+1, text.Clip(strings.TrimSpace(first.Message), 200))
+		return nil, podcel.Invalid(issues.Errors()[0], "its only variable is owner")
 	}
 	output := checked.OutputType()
 	for _, allowed := range outputs {

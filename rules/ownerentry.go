@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"podsweep/internal/podcel"
 	"podsweep/internal/yamlnode"
 )
 
@@ -56,7 +57,7 @@ var entryKeys = []entryKey{
 	{"needsPods", "needsPods", "`untilFinished` (the default), `untilRead` or `never`.",
 		func(v value, e *ownerEntry) { e.needsPods = needsPods(v.choice(needsPodsNames...)) }},
 	{"exceptWhen", "expression", "CEL over `pod` and `now`, like `when`: the owner does not need this pod.",
-		func(v value, e *ownerEntry) { e.exceptWhen = e.readExpression(v, compileCEL) }},
+		func(v value, e *ownerEntry) { e.exceptWhen = e.readExpression(v, podcel.Compile) }},
 }
 
 func compileOwnerEntry(n *yamlnode.Node, builtIn bool) *ownerEntry {

@@ -13,7 +13,7 @@ func readWhen(v value, _ *rule) check {
 	if !ok {
 		return check{}
 	}
-	program, err := compileCEL(source)
+	program, err := podcel.Compile(source)
 	if err != nil {
 		v.Fail("when " + err.Error())
 		return check{}
@@ -29,8 +29,6 @@ func readWhen(v value, _ *rule) check {
 		describe: func(_ input, f finding) string { return f.foundOr(strconv.FormatBool(f.truth == yes)) },
 	}
 }
-
-func compileCEL(source string) (cel.Program, error) { return podcel.Compile(source) }
 
 func (e *evaluation) evaluateCEL(program cel.Program) (bool, error) {
 	return podcel.Eval(program, e.pod.Pod, e.now)

@@ -62,7 +62,7 @@ func Compile(source string) (cel.Program, error) {
 	checked, issues := env.Compile(source)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		return nil, fmt.Errorf("is not valid CEL %s: %s; %s", at(first.Location), text.Clip(strings.TrimSpace(first.Message), 200), fixForIssue(first.Message))
+		return nil, Invalid(first, fixForIssue(first.Message))
 	}
 	root := checked.NativeRep().Expr()
 	if root.Kind() == ast.LiteralKind && root.AsLiteral() == types.False {
@@ -72,6 +72,11 @@ func Compile(source string) (cel.Program, error) {
 		return nil, err
 	}
 	return NewProgram(env, checked)
+}
+
+// Invalid words a mistake that CEL itself has found.
+func Invalid(issue *cel.Error, fix string) error {
+	return fmt.Errorf("is not valid CEL %s: %s; %s", at(issue.Location), text.Clip(strings.TrimSpace(issue.Message), 200), fix)
 }
 
 func at(l common.Location) string {

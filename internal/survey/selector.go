@@ -127,9 +127,7 @@ func selectPods(g *Group, own []*shape, others []*producer) selection {
 
 	var rest []*shape
 	for _, clash := range clashes {
-		for _, part := range x.exempt(clash, own) {
-			rest = append(rest, part...)
-		}
+		rest = append(rest, x.exempt(clash, own)...)
 	}
 	if rest != nil {
 		var sum tally
@@ -169,7 +167,7 @@ func firstSelector(p *producer, own []*shape) (x selector) {
 
 // exempt adds an exemption for another producer's shapes, or one for each. It
 // returns those for which it finds none.
-func (x *selection) exempt(clash, own []*shape) (left [][]*shape) {
+func (x *selection) exempt(clash, own []*shape) (left []*shape) {
 	clash = slices.DeleteFunc(slices.Clone(clash), func(s *shape) bool {
 		return slices.ContainsFunc(x.unless, func(exemption selector) bool { return exemption.matches(s) })
 	})
@@ -184,7 +182,7 @@ func (x *selection) exempt(clash, own []*shape) (left [][]*shape) {
 		}
 	}
 	if len(clash) == 1 || len(x.unless) >= maxExemptions {
-		return [][]*shape{clash}
+		return clash
 	}
 	half := len(clash) / 2
 	return append(x.exempt(clash[:half], own), x.exempt(clash[half:], own)...)
