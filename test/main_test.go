@@ -49,6 +49,9 @@ func withServers(m *testing.M) (err error) {
 			err = errors.Join(err, cluster.Stop())
 		}
 	}()
+	if err := shared.ExemptServiceAccounts(context.Background()); err != nil {
+		return err
+	}
 	flags := []string{"-ldflags=-X main.version=v0.0.0-test"}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		flags = append(flags, "-race")

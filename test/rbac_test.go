@@ -30,6 +30,7 @@ func (w *world) sweepEverything() bool {
 	w.seed(pods...)
 	run := w.start("run", "-o", "json", "--events", "--archive-dir", "archive")
 	_ = run.Wait()
+	w.Log(run.output())
 	return run.report().Summary.Outcomes["deleted"] == len(pods) && strings.Count(w.kubectl("", "get", "events", "-o", "name"), "\n") == len(pods)
 }
 
