@@ -28,6 +28,9 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: _test\.go, linters: [revive], text: dot-imports}
+      # A restart has no other way to clear them. A nolint comment would itself fail
+      # in the cached runs that miss the deprecation.
+      - {path: testcluster/cluster\.go, linters: [staticcheck], text: "server.Args is deprecated"}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

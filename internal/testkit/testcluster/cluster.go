@@ -136,7 +136,7 @@ func (c *Cluster) RestartAPIServer() error {
 		return err
 	}
 	// Start has turned the flags into these, and would take them for the caller's.
-	server.Args = nil //nolint:staticcheck // There is no other way to clear them.
+	server.Args = nil
 	return server.Start()
 }
 
