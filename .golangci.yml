@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [image, node]
+  build-tags: [node, packaging, root]
 linters:
   default: standard
   enable:

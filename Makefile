@@ -7,12 +7,14 @@ FUZZTIME ?= 1m
 SHIPPED = LICENSE README.md rules.example.yaml rules/rules.schema.json docs manifests
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 # The end-to-end tests build the binary themselves, which Go's test cache cannot
-# see, and they spend most of their time waiting for servers.
-TEST = go test -count=1 -timeout 30m -parallel 16
-# These start no goroutine of their own, and the race detector makes them ten times slower.
-SEQUENTIAL = podsweep/rules podsweep/internal/dump podsweep/internal/podcel podsweep/internal/survey
+# see, and they spend most of their time waiting for servers. Vetting is left to lint.
+TEST = go test -count=1 -vet=off -timeout 30m -parallel 24
+# The race detector can find something only in a package that starts a goroutine.
+GOROUTINE = ^\s*go \w|\.Go\(|AfterFunc\(
+CONCURRENT = $(sort $(patsubst %/,podsweep/%,$(dir $(shell grep -rlE '$(GOROUTINE)' --include='*.go' --exclude-dir=testkit internal rules sweep))))
+PACKAGING_TESTS = $(shell grep -rlx '//go:build packaging' internal test | xargs grep -ho '^func Test\w*' | cut -c6- | paste -sd'|' -)
 
-.PHONY: build demo test test-versions test-image test-node fuzz lint generate bench dist
+.PHONY: build demo tools test test-release test-versions test-node fuzz lint generate bench dist
 
 build:
 	$(BUILD) -o podsweep .
@@ -20,18 +22,24 @@ build:
 demo:
 	go run ./hack/demo
 
-test:
-	$(TEST) $(SEQUENTIAL)
-	$(TEST) -race $$(go list ./... | grep -vxF $(addprefix -e ,$(SEQUENTIAL)))
+# A test would install these itself, but would hold up others that keep time.
+tools:
+	go run ./hack/tool kube-controller-manager pushgateway prometheus helm kustomize actionlint shellcheck >/dev/null
+
+# The end-to-end tests come last and alone, so that no compiler runs beside them.
+test: tools
+	$(TEST) $(filter-out podsweep/test $(CONCURRENT),$(shell go list ./...))
+	$(TEST) -race $(CONCURRENT)
+	$(TEST) -tags '$(TAGS)' ./test
+
+# Needs buildah, and root.
+test-release: tools
+	$(TEST) -p 1 -tags packaging -run '^($(PACKAGING_TESTS))$$' ./internal/testkit/testcluster ./test
 
 test-versions:
 	set -e; for version in $(KUBERNETES_VERSIONS); do \
 		KUBEBUILDER_ASSETS= KUBERNETES_VERSION=$$version $(TEST) ./test; \
 	done
-
-# Needs buildah, and root.
-test-image:
-	$(TEST) -tags image -run TestImage ./test
 
 # Needs Debian on amd64, and root or user namespaces.
 test-node:

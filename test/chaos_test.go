@@ -166,10 +166,17 @@ func randomFaults(d *dice) fault {
 
 func TestRandomFaultsWhilePodsChange(t *testing.T) {
 	const rate, limit = 50, 40
+	// It is built before the parallel tests start, since some of them keep time.
+	withRaceDetector, err := raceBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Parallel()
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			c := newChurn(t, seed)
 			w := c.world
+			w.binary = withRaceDetector
 			w.proxy.Inject(randomFaults(newDice(seed, 2)))
 			for round := range 2 {
 				w.proxy.Forget()

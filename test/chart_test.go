@@ -1,7 +1,6 @@
 package test
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
@@ -189,24 +187,4 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 			t.Errorf("%s: %v", values, err)
 		}
 	}
-}
-
-// There is no kubelet: the scheduler binds the claim when it places the pod.
-func waitsForALateClaim(w *world) {
-	w.create(`{apiVersion: v1, kind: Node, metadata: {name: tools, labels: {pool: tools}}, status: {allocatable: {cpu: 8, memory: 8Gi, pods: 99}}}`)
-	w.kubectl("", "taint", "node", "tools", corev1.TaintNodeNotReady+"-")
-	w.create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}`)
-	w.create(fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk},
-  spec: {storageClassName: late, accessModes: [ReadWriteOnce], capacity: {storage: 10Gi}, hostPath: {path: %s}}}`, w.dir))
-	w.restrict()
-
-	w.release(chartDir, "--wait", "--timeout=1m", "--set", "archive.enabled=true,archive.storageClassName=late,nodeSelector.pool=tools,schedule=0 0 30 2 *")
-	pod := must(w.pods().List(w.Context(), metav1.ListOptions{})).Items[0].Spec
-	w.expectStrings("the claim, and where its pod may run",
-		[]string{w.kubectl("", "get", "pvc", "podsweep", "-o", "jsonpath={.status.phase}"), pod.NodeSelector["pool"]}, "Bound", "tools")
-	w.podsweep(0, pod.Containers[0].Args...)
-	w.expectRequests("", 0)
-
-	w.release(chartDir, "--reuse-values")
-	w.expectStrings("the Jobs once it is bound", []string{w.kubectl("", "get", "jobs", "-o", "name")}, "")
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -21,16 +22,18 @@ import (
 	"podsweep/rules"
 )
 
-// renderPreset returns an enforcing install of one preset, made as docs/install.md says.
-func (w *world) renderPreset(form, preset string) string {
-	w.rules("presets: [" + preset + "]")
+// renderPresets returns an enforcing install, made as docs/install.md says, of
+// presets that need the same component.
+func (w *world) renderPresets(form string, presets ...string) string {
+	list := strings.Join(presets, ",")
+	w.rules("presets: [" + list + "]")
 	if form == "helm" {
-		return w.helm(0, "--set", "dryRun=false,rbac.presets={"+preset+"}", "--set-file", "rules=rules.yaml").stdout.String()
+		return w.helm(0, "--set", "dryRun=false,rbac.presets={"+list+"}", "--set-file", "rules=rules.yaml").stdout.String()
 	}
 	manifests := must(filepath.Rel(w.dir, filepath.Join(repository, "manifests")))
 	components := []string{manifests + "/components/enforcing"}
-	if row := regexp.MustCompile("(?m)^\\|[^|]*`" + preset + "`[^|]*\\| `(permissions/[a-z-]+)`").FindStringSubmatch(page("install.md")); row != nil {
-		components = append(components, manifests+"/components/"+row[1])
+	if component := componentsOfPresets()[presets[0]]; component != "" {
+		components = append(components, manifests+"/components/"+component)
 	}
 	if form == "cluster-wide" {
 		components = append(components, manifests+"/components/cluster-wide")
@@ -107,13 +110,16 @@ func (w *world) seedCustomOwnersPods(preset string) {
 	w.seed(pods...)
 }
 
-func (w *world) checkAndEnforce(form, preset string) {
-	rendered := w.renderPreset(form, preset)
+func onlyReport(presets ...string) bool { return !must(rules.Load(nil, presets)).Needs().Delete }
+
+// expectCheckNamesEachPermission has the check accept an install, and refuse it without any one permission.
+func (w *world) expectCheckNamesEachPermission(form string, presets []string) {
+	rendered := w.renderPresets(form, presets...)
 	w.command(binary, "check", "--manifests", "-", "--strict").reading(rendered).exits(0)
 	in := w.parseInstall(rendered)
 
 	// A preset that only reports does not need the base's delete.
-	onlyReports := !must(rules.Load(nil, []string{preset})).Needs().Delete
+	onlyReports := onlyReport(presets...)
 	var checked struct {
 		CronJobs []struct {
 			MissingPermissions []struct{ Verb, Resource string }
@@ -126,9 +132,30 @@ func (w *world) checkAndEnforce(form, preset string) {
 			w.Errorf("without %s, the check names %s", want, got)
 		}
 	}
+}
 
-	w.seedCases(preset)
-	w.seedCustomOwnersPods(preset)
+func TestTheCheckAcceptsEveryInstallOfEveryPreset(t *testing.T) {
+	t.Parallel()
+	components, presetsOf := componentsOfPresets(), map[string][]string{}
+	for _, preset := range rules.PresetNames() {
+		component := cmp.Or(components[preset], "no component")
+		presetsOf[component] = append(presetsOf[component], preset)
+	}
+	for component, presets := range presetsOf {
+		t.Run(component, func(t *testing.T) {
+			t.Parallel()
+			w := bareWorld(t, shared)
+			for _, form := range []string{"cluster-wide", "base", "helm"} {
+				w.expectCheckNamesEachPermission(form, presets)
+			}
+		})
+	}
+}
+
+// applyPreset installs the preset, and takes on the pod's account and variables.
+func (w *world) applyPreset(form, preset string) {
+	rendered := w.renderPresets(form, preset)
+	in := w.parseInstall(rendered)
 	w.kubectl(rendered, "apply", "--server-side", "--force-conflicts", "--validate=false", "-f", "-")
 	pod := in.cronJob.Spec.JobTemplate.Spec.Template.Spec
 	w.awaitGrant(w.namespace+":"+pod.ServiceAccountName, in.role.Namespace, in.granted())
@@ -136,27 +163,38 @@ func (w *world) checkAndEnforce(form, preset string) {
 	for _, variable := range pod.Containers[0].Env {
 		w.env = append(w.env, variable.Name+"="+variable.Value)
 	}
+}
+
+func (w *world) expectPresetEnforces(preset string) {
+	w.seedCases(preset)
+	w.seedCustomOwnersPods(preset)
 	run := w.sweep(0, "-f", "rules.yaml", "--jitter", "0s", "--rate", "unlimited").neverSays("permission", "forbidden")
 	if !slices.ContainsFunc(run.report().Pods, func(pod reportedPod) bool {
-		return pod.Namespace == w.namespace && (pod.Outcome == "deleted" || onlyReports)
+		return pod.Namespace == w.namespace && (pod.Outcome == "deleted" || onlyReport(preset))
 	}) {
 		w.Errorf("nothing was removed:\n%.2000s", run.output())
 	}
 }
 
-// It keeps every core busy, so it does not run beside the tests that keep time.
-func TestWhatTheCheckAcceptsEnforcesForEveryPreset(t *testing.T) {
-	cluster := startCluster(t)
+// The manifests grant what "podsweep rbac" prints, as the tests of their renderings
+// show. So each form is installed only once.
+func TestEveryPresetEnforcesWithItsPermissions(t *testing.T) {
+	cluster := wholeCluster(t)
 	bareWorld(t, cluster).defineKinds(must(testowner.Load("../rules/testdata/owners")))
-	for _, form := range []string{"cluster-wide", "base", "helm"} {
-		for _, preset := range rules.PresetNames() {
-			t.Run(form+"/"+preset, func(t *testing.T) {
-				// A sweep of the whole cluster would take the others' pods.
-				if form != "cluster-wide" {
-					t.Parallel()
-				}
-				bareWorld(t, cluster).checkAndEnforce(form, preset)
-			})
-		}
+	// The sweep of the whole cluster comes first, since it would meet the others' pods.
+	for _, c := range []struct{ form, preset string }{{"cluster-wide", "kpack"}, {"base", "stuck-agents"}, {"helm", "kubeflow"}} {
+		t.Run(c.preset+" installed from "+c.form, func(t *testing.T) {
+			w := bareWorld(t, cluster)
+			w.applyPreset(c.form, c.preset)
+			w.expectPresetEnforces(c.preset)
+		})
+	}
+	for _, preset := range rules.PresetNames() {
+		t.Run(preset, func(t *testing.T) {
+			w := bareWorld(t, cluster)
+			w.rules("presets: [" + preset + "]")
+			w.allow(rendering(w.podsweep(0, "rbac").stdout.String()).grants("Role")...)
+			w.expectPresetEnforces(preset)
+		})
 	}
 }

@@ -105,6 +105,7 @@ func (w *world) expectTrue(run *process) {
 }
 
 func TestPassingFaultsAreRetried(t *testing.T) {
+	t.Parallel()
 	for name, f := range map[string]fault{
 		"429": answer(429, ""), "429 with Retry-After": answer(429, "1"), "500": answer(500, ""), "503": answer(503, ""), "503 with Retry-After": answer(503, "1"),
 	} {
@@ -158,6 +159,7 @@ func TestALostReplyKeepsItsPlaceUnderTheCap(t *testing.T) {
 }
 
 func TestAnswersFromAConfusedProxyAreNoRemoval(t *testing.T) {
+	t.Parallel()
 	for name, f := range map[string]fault{
 		"404 for the path": answer(404, ""),
 		"redirect": func(out http.ResponseWriter, r request, _ func(http.ResponseWriter)) {
@@ -188,6 +190,7 @@ func TestAHangingListEndsWithTheTimeOut(t *testing.T) {
 }
 
 func TestAListThatFailsHalfwayRemovesNothing(t *testing.T) {
+	t.Parallel()
 	for name, f := range map[string]fault{"500": answer(500, ""), "403": answer(403, ""), "410 with no fresh token": answer(410, "")} {
 		t.Run(name, func(t *testing.T) {
 			w := faultyWorld(t, 8)
@@ -211,6 +214,7 @@ func TestAListThatIsTooSlowToNarrowGoesOnUnnarrowed(t *testing.T) {
 }
 
 func TestAPageThatBreaksOffIsFetchedAgain(t *testing.T) {
+	t.Parallel()
 	for name, f := range map[string]fault{"quietly": halfReply, "with an error": loseReply} {
 		t.Run(name, func(t *testing.T) {
 			w := faultyWorld(t, 8)
@@ -229,8 +233,7 @@ func TestAnEmptyPageWithASuccessorDoesNotEndTheList(t *testing.T) {
 }
 
 func TestAnExpiredContinueTokenIsFollowed(t *testing.T) {
-	// The cache would serve the token for a while yet.
-	w := bareWorld(t, ownCluster(t, "watch-cache=false"))
+	w := bareWorld(t, wholeCluster(t))
 	w.allow("list pods", "delete pods")
 	w.seedForFaults(12)
 	var expired atomic.Bool
@@ -255,6 +258,7 @@ func TestAnExpiredContinueTokenIsFollowed(t *testing.T) {
 }
 
 func TestABrokenAPIGroupBlocksOnlyItsOwnPods(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		fault fault
 		path  string

@@ -1,4 +1,4 @@
-//go:build image
+//go:build packaging
 
 package test
 
@@ -8,9 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 )
 
 // TestImage builds the Dockerfile with buildah. So that it needs no registry,
@@ -69,29 +67,4 @@ func TestImage(t *testing.T) {
 	do("run", "-v", w.path("account")+":/var/run/secrets/kubernetes.io/serviceaccount:ro", "--env", "PODSWEEP_PRESETS=awx",
 		"--env", "KUBERNETES_SERVICE_HOST="+host, "--env", "KUBERNETES_SERVICE_PORT="+port, do("from", "--pull-never", "localhost/"+runtime.GOARCH), "/podsweep", "run")
 	w.expectLeft()
-}
-
-// TestImageVolumes is here because it too needs root, to mount real disks.
-func TestImageVolumes(t *testing.T) {
-	w := buildingWorld(t)
-	w.allow("get pods/log")
-	for options, fault := range map[string]string{"size=4k": "no space left on device", "ro": "read-only file system"} {
-		disk := t.TempDir()
-		w.build(disk, "mount", "-t", "tmpfs", "-o", options, "tmpfs", disk)
-		t.Cleanup(func() { w.check(syscall.Unmount(disk, 0)) })
-		w.sweep(1, "--archive-dir", disk).reports(outcomes{"leak": "failed"}).says(fault)
-	}
-	w.expectRemovals(0)
-
-	// Old entries and someone's file leave no block free.
-	w.check(os.Mkdir(w.path("archive"), 0o700))
-	w.build(w.dir, "mount", "-t", "tmpfs", "-o", "size=400k", "tmpfs", "archive")
-	t.Cleanup(func() { w.check(syscall.Unmount(w.path("archive"), 0)) })
-	for i, name := range []string{"newest", "older", "oldest"} {
-		w.plantEntry(w.namespace, name, time.Duration(2+i)*day)
-	}
-	_ = os.WriteFile(w.path("archive/filler"), make([]byte, 400<<10), 0o600)
-	w.sweep(1, "--archive-dir", "archive").says("no space left on device", "PODSWEEP_ARCHIVE_MAX_SIZE")
-	w.sweep(0, "--archive-dir", "archive", "--archive-max-size", "250k").reports(outcomes{"leak": "deleted"})
-	w.expectEntries("leak", "newest", "older")
 }

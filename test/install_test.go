@@ -1,28 +1,17 @@
+//go:build packaging
+
 package test
 
 import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
 )
 
-// build runs a tool in a directory, with the user's own environment for Go.
-func (w *world) build(dir string, args ...string) string {
-	w.Helper()
-	command := exec.CommandContext(w.Context(), args[0], args[1:]...)
-	command.Dir = dir
-	output, err := command.CombinedOutput()
-	if err != nil {
-		w.Fatalf("%v: %v\n%s", args, err, output)
-	}
-	return strings.TrimSpace(string(output))
-}
-
-// The tests here compile, so they do not run beside those that keep time.
+// buildingWorld is not parallel, since a compiler takes every core.
 func buildingWorld(t *testing.T) *world {
 	w := bareWorld(t, shared)
 	w.allow("list pods", "delete pods")
@@ -47,15 +36,6 @@ func TestTheBinaryFromGoInstallSweeps(t *testing.T) {
 	w.build(repository, "env", "GOBIN="+w.dir, "go", "install", ".")
 	w.env = []string{"PODSWEEP_RULES="}
 	w.command(w.path("podsweep"), "run", "--presets", "awx", "-o", "json").exits(0).reports(outcomes{"leak": "deleted"})
-}
-
-func TestNothingOfTheHarnessIsLinkedIn(t *testing.T) {
-	linked := (&world{T: t}).build(repository, "go", "list", "-deps", ".")
-	for _, part := range []string{"podsweep/internal/testkit", "controller-runtime", "go.etcd.io", "client-go/kubernetes\n", "\ntesting\n"} {
-		if strings.Contains(linked, part) {
-			t.Errorf("the binary depends on %q", part)
-		}
-	}
 }
 
 func TestTheDemoLeavesTheUsersKubeconfigAlone(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"podsweep/internal/testkit/testcluster"
 	"podsweep/internal/testkit/testpod"
 )
 
@@ -132,8 +131,7 @@ func TestTwoSweepsAtOnceBothSucceed(t *testing.T) {
 
 func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
 	// Not parallel: on a busy machine a restart can outlast the retries.
-	cluster := must(testcluster.Start())
-	defer func() { _ = cluster.Stop() }()
+	cluster := borrowSpare(t)
 	w := bareWorld(t, cluster)
 	w.allow("list pods", "delete pods")
 	w.seedForFaults(20)
@@ -147,7 +145,9 @@ func TestASweepRidesOutAnAPIServerRestart(t *testing.T) {
 
 func TestAServerThatIsNotThereFailsTheRun(t *testing.T) {
 	w := faultyWorld(t, 1)
-	w.proxy.Close()
+	config := must(clientcmd.LoadFromFile(w.path("kubeconfig")))
+	config.Clusters["proxy"].Server = "https://" + w.refusingAddress()
+	w.check(clientcmd.WriteToFile(*config, w.path("kubeconfig")))
 	w.sweep(1, "--timeout", "1m").reports(outcomes{}).says("connection refused")
 }
 
@@ -167,9 +167,10 @@ func TestTheRateHoldsAfterThePodWasFrozen(t *testing.T) {
 	w.awaitRemovals(4)
 	w.check(run.Process.Signal(syscall.SIGSTOP))
 	time.Sleep(3 * time.Second)
+	thawed := time.Now()
 	w.check(run.Process.Signal(syscall.SIGCONT))
 	run.exits(0)
-	w.expectRate(6)
+	w.expectRateSince(thawed, 6)
 }
 
 func TestSIGTERMDoesNotLeaveAForcedPodHalfDone(t *testing.T) {

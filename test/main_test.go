@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
-	"slices"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -23,15 +22,38 @@ var (
 
 	// controlled also has the Job, garbage and disruption controllers.
 	controlled = sync.OnceValues(func() (*testcluster.Cluster, error) {
-		cluster, err := testcluster.Start()
+		cluster, err := startUntilTheEnd()
 		if err != nil {
 			return nil, err
 		}
-		toStop = append(toStop, cluster)
 		return cluster, cluster.StartControllers()
 	})
-	toStop []*testcluster.Cluster
+	// spare serves one test at a time; see wholeCluster. It has no watch cache,
+	// which would go on serving a continue token that has expired.
+	spare = sync.OnceValues(func() (*testcluster.Cluster, error) { return startUntilTheEnd("watch-cache=false") })
+
+	// raceBinary ends with status 66 if it meets a data race.
+	raceBinary = sync.OnceValues(func() (string, error) {
+		return testtool.Build("podsweep", filepath.Join(shared.Dir, "race"), "-race")
+	})
+
+	started struct {
+		sync.Mutex
+		clusters []*testcluster.Cluster
+	}
 )
+
+// startUntilTheEnd starts a cluster that is stopped after the last test.
+func startUntilTheEnd(flags ...string) (*testcluster.Cluster, error) {
+	cluster, err := testcluster.Start(flags...)
+	if err != nil {
+		return nil, err
+	}
+	started.Lock()
+	defer started.Unlock()
+	started.clusters = append(started.clusters, cluster)
+	return cluster, nil
+}
 
 func TestMain(m *testing.M) {
 	if err := withServers(m); err != nil {
@@ -41,22 +63,18 @@ func TestMain(m *testing.M) {
 }
 
 func withServers(m *testing.M) (err error) {
-	if shared, err = testcluster.Start(); err != nil {
+	if shared, err = startUntilTheEnd(); err != nil {
 		return err
 	}
 	defer func() {
-		for _, cluster := range append(toStop, shared) {
+		for _, cluster := range started.clusters {
 			err = errors.Join(err, cluster.Stop())
 		}
 	}()
 	if err := shared.ExemptServiceAccounts(context.Background()); err != nil {
 		return err
 	}
-	flags := []string{"-ldflags=-X main.version=v0.0.0-test"}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flags = append(flags, "-race")
-	}
-	if binary, err = testtool.Build("podsweep", shared.Dir, flags...); err != nil {
+	if binary, err = testtool.Build("podsweep", shared.Dir, "-ldflags=-X main.version=v0.0.0-test"); err != nil {
 		return err
 	}
 	if gateway, err = testcluster.StartWebServer(context.Background(), "pushgateway"); err != nil {

@@ -239,7 +239,7 @@ func TestArchiveOverlay(t *testing.T) {
 }
 
 func TestClusterWideOverlay(t *testing.T) {
-	w := bareWorld(t, ownCluster(t))
+	w := bareWorld(t, wholeCluster(t))
 	w.seed(awxLeak("leak").OnNode(""), awxLeak("system").In("kube-system"))
 	w.namespace = "podsweep"
 	w.kustomize("overlays/cluster-wide")

@@ -15,7 +15,6 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
-	"podsweep/internal/testkit/testcluster"
 	. "podsweep/internal/testkit/testpod"
 )
 
@@ -168,6 +167,7 @@ func TestAMistakeThatCouldWidenARunTouchesNothing(t *testing.T) {
 }
 
 func TestATroubledPushgateway(t *testing.T) {
+	t.Parallel()
 	toGateway := httputil.NewSingleHostReverseProxy(must(url.Parse(gateway.URL)))
 	redirect := func(code int) http.HandlerFunc {
 		return func(out http.ResponseWriter, r *http.Request) { http.Redirect(out, r, gateway.URL+r.URL.Path, code) }
@@ -194,7 +194,7 @@ func TestATroubledPushgateway(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := faultyWorld(t, 2)
-			address := must(testcluster.FreeAddress())
+			address := w.refusingAddress()
 			if test.handler != nil {
 				server := httptest.NewServer(test.handler)
 				defer server.Close()

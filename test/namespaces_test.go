@@ -43,7 +43,7 @@ func TestARulesNamespaceOnlyFilters(t *testing.T) {
 }
 
 func TestManyNamespaces(t *testing.T) {
-	w := bareWorld(t, ownCluster(t))
+	w := bareWorld(t, wholeCluster(t))
 	chosen := map[string]string{"sweep": "yes"}
 	team, system := w.newNamespace("team", chosen), w.newNamespace("kube-tools", chosen)
 	reseed := func() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -58,7 +59,9 @@ func (w *world) defineKinds(kinds []testowner.Kind) {
   spec: {group: %[2]s, scope: Namespaced, names: {kind: %[3]s, plural: %[1]s},
     versions: [{name: %[4]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`,
 			resource.Resource, resource.Group, kind.Kind, resource.Version), crd))
-		must(crds.Create(w.Context(), crd, metav1.CreateOptions{}))
+		if _, err := crds.Create(w.Context(), crd, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
+			w.check(err)
+		}
 	}
 	for _, kind := range kinds {
 		w.eventually("the kind of "+kind.File, func() bool {

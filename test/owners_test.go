@@ -13,9 +13,9 @@ import (
 	. "podsweep/internal/testkit/testpod"
 )
 
-// The cluster is the test's own, because other tests count on these kinds being unknown.
+// The tests on the shared cluster count on these kinds being unknown.
 func TestOwnerEntries(t *testing.T) {
-	cluster := ownCluster(t)
+	cluster := wholeCluster(t)
 	kinds := must(testowner.Load("../rules/testdata/owners"))
 	w := bareWorld(t, cluster)
 	w.defineKinds(kinds)

@@ -3,7 +3,6 @@ package test
 import (
 	"encoding/pem"
 	"fmt"
-	"net"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,12 +22,9 @@ func (w *world) startTLSGateway(name string) (url string) {
 	w.write(name+"/tls.crt", string(chain))
 	w.write(name+"/tls.key", string(key))
 	w.write(name+"/web.yaml", "tls_server_config: {cert_file: tls.crt, key_file: tls.key}")
-	address := must(testcluster.FreeAddress())
-	w.Cleanup(must(testcluster.StartProcess("pushgateway", "--web.listen-address="+address, "--web.config.file="+w.path(name+"/web.yaml"))).Stop)
-	w.eventually("the Pushgateway", func() bool {
-		connection, err := (&net.Dialer{}).DialContext(w.Context(), "tcp", address)
-		return err == nil && connection.Close() == nil
-	})
+	server, address, err := testcluster.Listen(w.Context(), "pushgateway", "--web.config.file="+w.path(name+"/web.yaml"))
+	w.check(err)
+	w.Cleanup(server.Stop)
 	return "https://" + address
 }
 

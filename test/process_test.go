@@ -27,7 +27,7 @@ func (w *world) command(program string, args ...string) *process {
 }
 
 func (w *world) start(args ...string) *process {
-	p := w.command(binary, args...)
+	p := w.command(w.binary, args...)
 	w.check(p.Start())
 	return p
 }
@@ -35,7 +35,7 @@ func (w *world) start(args ...string) *process {
 // podsweep runs the binary, and checks its exit status.
 func (w *world) podsweep(status int, args ...string) *process {
 	w.Helper()
-	return w.command(binary, args...).exits(status)
+	return w.command(w.binary, args...).exits(status)
 }
 
 // sweep runs "run -o json".

@@ -3,11 +3,16 @@ package test
 import (
 	"encoding/json"
 	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	. "podsweep/internal/testkit/testpod"
 )
@@ -18,8 +23,8 @@ const demandingRules = `rules:
 - {name: stuck, action: force, phase: Failed, terminating: true, olderThan: 1h, removeFinalizers: example.com/a}
 `
 
-// sweepEverything needs every permission, and reports whether it lost nothing.
-func (w *world) sweepEverything() bool {
+// sweepEverything needs every permission. It returns the run, and whether it lost nothing.
+func (w *world) sweepEverything() (*process, bool) {
 	w.rules(demandingRules)
 	pods := []Pod{Running("lost", day).OnNode("gone").NotReady(day), Failed("stuck", day).Finalizer("example.com/a").Terminating(day)}
 	for kind, version := range map[string]string{
@@ -30,8 +35,34 @@ func (w *world) sweepEverything() bool {
 	w.seed(pods...)
 	run := w.start("run", "-o", "json", "--events", "--archive-dir", "archive")
 	_ = run.Wait()
-	w.Log(run.output())
-	return run.report().Summary.Outcomes["deleted"] == len(pods) && strings.Count(w.kubectl("", "get", "events", "-o", "name"), "\n") == len(pods)
+	events := must(w.cluster.Client.CoreV1().Events(w.namespace).List(w.Context(), metav1.ListOptions{})).Items
+	return run, run.report().Summary.Outcomes["deleted"] == len(pods) && len(events) == len(pods)
+}
+
+var rbacDenial = regexp.MustCompile(`cannot (\w+) resource \\?"([\w/]+)\\?" in API group \\?"([\w.]*)`)
+
+// recordDenials returns a function that lists the permissions, such as
+// "get jobs.batch", for want of which the API server has refused a request.
+func (w *world) recordDenials() func() []string {
+	var mu sync.Mutex
+	denied := map[string]bool{}
+	w.proxy.Inject(func(out http.ResponseWriter, _ request, forward func(http.ResponseWriter)) {
+		reply := httptest.NewRecorder()
+		forward(reply)
+		if found := rbacDenial.FindStringSubmatch(reply.Body.String()); reply.Code == http.StatusForbidden && found != nil {
+			mu.Lock()
+			denied[strings.TrimSuffix(found[1]+" "+found[2]+"."+found[3], ".")] = true
+			mu.Unlock()
+		}
+		maps.Copy(out.Header(), reply.Header())
+		out.WriteHeader(reply.Code)
+		_, _ = out.Write(reply.Body.Bytes())
+	})
+	return func() []string {
+		mu.Lock()
+		defer mu.Unlock()
+		return slices.Sorted(maps.Keys(denied))
+	}
 }
 
 func (p *process) roles() []rbacv1.Role {
@@ -63,8 +94,8 @@ func TestWhatRBACPrintsIsEnoughAndNoMore(t *testing.T) {
 	for _, role := range printed.roles() {
 		w.awaitGrant(w.namespace+":sweeper", role.Namespace, role.Rules)
 	}
-	if !w.sweepEverything() {
-		t.Fatal("the permissions are not enough")
+	if run, whole := w.sweepEverything(); !whole {
+		t.Fatalf("the permissions are not enough:\n%s", run.output())
 	}
 
 	permissions := printed.permissions()
@@ -72,15 +103,27 @@ func TestWhatRBACPrintsIsEnoughAndNoMore(t *testing.T) {
 		t.Run("without "+withheld, func(t *testing.T) {
 			t.Parallel()
 			w := bareWorld(t, shared)
+			granted := map[string][]string{}
 			for permission, clusterWide := range permissions {
 				if permission != withheld && clusterWide {
-					w.allowIn("", permission)
+					granted[""] = append(granted[""], permission)
 				} else if permission != withheld {
-					w.allow(permission)
+					granted[w.namespace] = append(granted[w.namespace], permission)
 				}
 			}
-			if w.sweepEverything() {
+			for namespace, permissions := range granted {
+				w.allowIn(namespace, permissions...)
+			}
+			denials := w.recordDenials()
+			run, whole := w.sweepEverything()
+			if whole {
 				t.Error("it is not needed")
+			}
+			w.expectStrings("what the server denied", denials(), withheld)
+			verb, resource, _ := strings.Cut(withheld, " ")
+			resource, _, _ = strings.Cut(resource, ".")
+			if !regexp.MustCompile(verb + ` (on|resource) \W*` + resource + `\b`).MatchString(run.output()) {
+				t.Errorf("the run does not name the permission:\n%s", run.output())
 			}
 		})
 	}

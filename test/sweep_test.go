@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,7 @@ import (
 )
 
 func TestLeaksGoWithOnlyListAndDelete(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		rules  string
 		hidden outcomes
@@ -90,6 +92,7 @@ func (w *world) remove(name string) error {
 }
 
 func TestAPodThatChangesAfterTheScanSurvives(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		action string
 		phase  corev1.PodPhase
@@ -121,17 +124,28 @@ func TestAPodThatChangesAfterTheScanSurvives(t *testing.T) {
 func TestOldestGoFirstUpToTheCap(t *testing.T) {
 	w := newWorld(t)
 	w.seed(Succeeded("a-young", 2*hour), Succeeded("b-oldest", 9*day), Failed("c-third", day), Succeeded("d-second", 3*day))
-	w.env = []string{"PODSWEEP_MAX_DELETES=3", "PODSWEEP_PAGE_SIZE=1", "PODSWEEP_RATE=1"}
+	w.env = []string{"PODSWEEP_MAX_DELETES=3", "PODSWEEP_PAGE_SIZE=1", "PODSWEEP_CONCURRENCY=1"}
 	w.podsweep(0, "plan").says("deferred", "over the cap of 3")
 	w.sweep(0).reports(outcomes{"b-oldest": "deleted", "d-second": "deleted", "c-third": "deleted", "a-young": "deferred"}).
 		says(`"deferredBecause":"over the cap of 3"`)
-	var order []string
-	for _, r := range w.removals() {
-		order = append(order, r.Pod())
+	w.expectRemovalOrder("b-oldest", "d-second", "c-third")
+}
+
+func TestTheOrderIsStrictAcrossNamespacesNodesAndOwners(t *testing.T) {
+	w := newWorld(t)
+	namespaces := []string{w.namespace, w.newNamespace("other", nil)}
+	w.allowIn(namespaces[1], "list pods", "delete pods")
+	var pods []Pod
+	var oldestFirst []string
+	for i := range 40 {
+		// The server lists by name, so the names must not follow the ages.
+		name := fmt.Sprintf("leak-%02d", i*17%40)
+		pod := Succeeded(name, 9*day-time.Duration(i)*minute).In(namespaces[i/3%2]).OnNode(fmt.Sprint("node-", i%5))
+		pods, oldestFirst = append(pods, pod.OwnedBy("apps/v1", "ReplicaSet", fmt.Sprint("web-", i%7))), append(oldestFirst, name)
 	}
-	if !slices.Equal(order, []string{"b-oldest", "d-second", "c-third"}) {
-		t.Errorf("removed in the order %v", order)
-	}
+	w.seed(pods...)
+	w.sweep(0, "-n", strings.Join(namespaces, ","), "--concurrency", "1", "--rate", "unlimited", "--page-size", "7").counts(counts{"deleted": 40})
+	w.expectRemovalOrder(oldestFirst...)
 }
 
 func TestRateHolds(t *testing.T) {

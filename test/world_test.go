@@ -2,11 +2,14 @@ package test
 
 import (
 	"encoding/pem"
+	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -43,6 +46,8 @@ type world struct {
 	proxy     *testcluster.Proxy
 	namespace string
 	dir       string
+	// binary is the build of podsweep that the world runs.
+	binary string
 	// env is added to every run's variables.
 	env []string
 }
@@ -73,7 +78,7 @@ func newWorld(t *testing.T) *world {
 
 // bareWorld has no permissions.
 func bareWorld(t *testing.T, cluster *testcluster.Cluster) *world {
-	w := &world{T: t, cluster: cluster, dir: t.TempDir(), proxy: must(cluster.StartProxy())}
+	w := &world{T: t, cluster: cluster, dir: t.TempDir(), binary: binary, proxy: must(cluster.StartProxy())}
 	t.Cleanup(func() {
 		w.proxy.CloseClientConnections()
 		w.proxy.Close()
@@ -86,13 +91,33 @@ func bareWorld(t *testing.T, cluster *testcluster.Cluster) *world {
 	return w
 }
 
-// ownCluster is for a test that disturbs, or sweeps, a whole cluster.
-func ownCluster(t *testing.T, flags ...string) *testcluster.Cluster {
+var spareInUse sync.Mutex
+
+// wholeCluster is for a test that sweeps all namespaces, or defines kinds. It has
+// no pod, and no other test uses it meanwhile. The subtests must not call
+// t.Parallel, since the tests that wait for the cluster may hold every place.
+func wholeCluster(t *testing.T) *testcluster.Cluster {
 	t.Parallel()
-	return startCluster(t, flags...)
+	return borrowSpare(t)
 }
 
-func startCluster(t *testing.T, flags ...string) *testcluster.Cluster {
+func borrowSpare(t *testing.T) *testcluster.Cluster {
+	spareInUse.Lock()
+	t.Cleanup(spareInUse.Unlock)
+	cluster, err := spare()
+	if err == nil {
+		err = cluster.DropPods(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cluster
+}
+
+// ownCluster costs seconds of CPU. It is for a test whose flags or controllers
+// would disturb any other.
+func ownCluster(t *testing.T, flags ...string) *testcluster.Cluster {
+	t.Parallel()
 	cluster, err := testcluster.Start(flags...)
 	if err != nil {
 		t.Fatal(err)
@@ -122,6 +147,15 @@ func (w *world) logIn(namespace, account string) {
 		},
 		CurrentContext: "proxy",
 	}, w.path("kubeconfig")))
+}
+
+// refusingAddress returns an address that refuses connections. It is the near end
+// of an open one, so no server can take the port before the test ends.
+func (w *world) refusingAddress() string {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	connection := must(net.Dial("tcp", listener.Addr().String()))
+	w.Cleanup(func() { w.check(errors.Join(connection.Close(), listener.Close())) })
+	return connection.LocalAddr().String()
 }
 
 func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
@@ -264,14 +298,42 @@ func (w *world) expectRequests(part string, count int) {
 	}
 }
 
-// expectRate checks the promise for every span between two removal requests.
+// expectRemovalOrder checks which pods got removal requests, and in what order the
+// first for each came. Requests overtake each other unless the concurrency is 1.
+func (w *world) expectRemovalOrder(names ...string) {
+	w.Helper()
+	var order []string
+	for _, removal := range w.removals() {
+		if !slices.Contains(order, removal.Pod()) {
+			order = append(order, removal.Pod())
+		}
+	}
+	if !slices.Equal(order, names) {
+		w.Errorf("removed in the order %v, want %v", order, names)
+	}
+}
+
+// expectRate checks the promise from the end of each run's scan on.
 func (w *world) expectRate(rate float64) {
 	w.Helper()
-	removals := w.removals()
-	for i := range removals {
-		for j := i; j < len(removals); j++ {
-			if span := removals[j].At.Sub(removals[i].At); float64(j-i+1) > max(1, rate)+rate*span.Seconds() {
-				w.Fatalf("%d removal requests within %s, at a rate of %g", j-i+1, span, rate)
+	w.expectRateSince(time.Time{}, rate)
+}
+
+// expectRateSince counts from a moment at which no removal was under way: start, or
+// a later list of pods. A busy machine can then only make the rate look lower, while
+// between two removals it can bunch up requests that were sent apart. The pacer's
+// unit tests check every span, on a fake clock.
+func (w *world) expectRateSince(start time.Time, rate float64) {
+	w.Helper()
+	count := 0
+	for _, r := range w.proxy.Requests(func(r testcluster.Request) bool { return r.At.After(start) }) {
+		switch {
+		case r.IsPodList():
+			start, count = r.At, 0
+		case r.IsRemoval():
+			count++
+			if span := r.At.Sub(start); float64(count) > max(1, rate)+rate*span.Seconds() {
+				w.Fatalf("%d removal requests within %s, at a rate of %g", count, span, rate)
 			}
 		}
 	}

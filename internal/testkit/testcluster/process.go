@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 
 	"podsweep/internal/testkit/testtool"
 )
@@ -21,12 +21,16 @@ type Process struct {
 
 // StartProcess finds a program and starts it.
 func StartProcess(name string, args ...string) (*Process, error) {
+	return startLogging(nil, name, args...)
+}
+
+func startLogging(log io.Writer, name string, args ...string) (*Process, error) {
 	path, err := testtool.Find(name)
 	if err != nil {
 		return nil, err
 	}
 	p := &Process{command: exec.Command(path, args...)}
-	p.command.Env = testtool.CleanEnvironment(os.TempDir())
+	p.command.Env, p.command.Stderr = testtool.CleanEnvironment(os.TempDir()), log
 	return p, p.command.Start()
 }
 
@@ -36,13 +40,42 @@ func (p *Process) Stop() {
 	_ = p.command.Wait()
 }
 
-// StartWebServer starts a Pushgateway or a Prometheus, and waits until it is ready.
-func StartWebServer(ctx context.Context, name string, args ...string) (*Process, error) {
-	address, err := FreeAddress()
+var listeningOn = regexp.MustCompile(`msg="Listening on".* address=(\S+)\s`)
+
+// Listen starts a Pushgateway or a Prometheus, and returns its address. The server
+// picks the port, since one that was picked for it could be taken in between.
+func Listen(ctx context.Context, name string, args ...string) (p *Process, address string, err error) {
+	log, err := os.CreateTemp("", "podsweep-"+name+"-")
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	p, err := StartProcess(name, append(args, "--web.listen-address="+address)...)
+	defer os.Remove(log.Name())
+	defer log.Close()
+	if p, err = startLogging(log, name, append(args, "--web.listen-address=127.0.0.1:0")...); err != nil {
+		return nil, "", err
+	}
+	err = Eventually(ctx, func() error {
+		logged, err := os.ReadFile(log.Name())
+		if err != nil {
+			return err
+		}
+		found := listeningOn.FindSubmatch(logged)
+		if found == nil {
+			return fmt.Errorf("%s does not say where it listens:\n%s", name, logged)
+		}
+		address = string(found[1])
+		return nil
+	})
+	if err != nil {
+		p.Stop()
+		return nil, "", err
+	}
+	return p, address, nil
+}
+
+// StartWebServer is Listen for plain HTTP, and waits until the server is ready.
+func StartWebServer(ctx context.Context, name string, args ...string) (*Process, error) {
+	p, address, err := Listen(ctx, name, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,15 +89,6 @@ func StartWebServer(ctx context.Context, name string, args ...string) (*Process,
 		return nil, fmt.Errorf("%s did not become ready: %w", name, err)
 	}
 	return p, nil
-}
-
-// FreeAddress returns a port of loopback that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }
 
 // Get returns a page of the server.

@@ -58,6 +58,17 @@ func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
 	})
 }
 
+// DropPods takes every pod out of etcd, whatever its finalizers.
+func (c *Cluster) DropPods(ctx context.Context) error {
+	etcd, err := c.etcd()
+	if err != nil {
+		return err
+	}
+	defer etcd.Close()
+	_, err = etcd.Delete(ctx, "/registry/pods/", clientv3.WithPrefix())
+	return err
+}
+
 // Compact drops etcd's history, which expires every continue token.
 func (c *Cluster) Compact(ctx context.Context) error {
 	etcd, err := c.etcd()
