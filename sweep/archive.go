@@ -13,6 +13,7 @@ import (
 
 	"podsweep/internal/archive"
 	"podsweep/internal/kube"
+	"podsweep/internal/podlog"
 	"podsweep/internal/text"
 )
 
@@ -21,8 +22,8 @@ import (
 const goneAfter = 10 * time.Second
 
 type podReader interface {
-	ReadPod(ctx context.Context, pod kube.PodRef, spool kube.Spool, use func(json.RawMessage) error) ([]kube.Log, error)
-	ReadLog(ctx context.Context, pod kube.PodRef, log kube.Log, to kube.Spool) error
+	ReadPod(ctx context.Context, pod kube.PodRef, spool podlog.Spool, use func(json.RawMessage) error) ([]podlog.Log, error)
+	ReadLog(ctx context.Context, pod kube.PodRef, log podlog.Log, to podlog.Spool) error
 	nodeReader
 	ServerTime() time.Time
 }
@@ -59,7 +60,7 @@ type diskArchiver struct {
 
 // missingLogs is all that stays in memory between the two visits to a pod.
 type missingLogs struct {
-	logs []kube.Log
+	logs []podlog.Log
 	// askAgainAt is zero if each log is known to be absent.
 	askAgainAt time.Time
 }
@@ -144,7 +145,7 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 		return missing, err
 	}
 	state := nodeState{problem: "if its node is down, see PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER"}
-	if a.nodes != nil && slices.ContainsFunc(logs, func(log kube.Log) bool { return log.Absent == "" }) {
+	if a.nodes != nil && slices.ContainsFunc(logs, func(log podlog.Log) bool { return log.Absent == "" }) {
 		state = a.nodes.stateOf(ctx, node)
 	}
 	for _, log := range logs {
@@ -153,7 +154,7 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 			continue
 		}
 		switch err := a.copyLog(ctx, pod, entry, log, false); {
-		case errors.Is(err, kube.ErrNoLog):
+		case errors.Is(err, podlog.ErrNoLog):
 			missing.logs, missing.askAgainAt = append(missing.logs, log), time.Now().Add(goneAfter)
 		case errors.As(err, new(logError)) && !errors.Is(err, archive.ErrWrite) && state.problem != "":
 			return missing, fmt.Errorf("%w (%s)", err, state.problem)
@@ -165,19 +166,19 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 }
 
 // settle saves a log that the first visit did not get, or notes that it is gone.
-func (a *diskArchiver) settle(ctx context.Context, pod *Pod, entry *archive.Entry, log kube.Log) error {
+func (a *diskArchiver) settle(ctx context.Context, pod *Pod, entry *archive.Entry, log podlog.Log) error {
 	if log.Absent != "" {
 		return entry.NoteMissing(log, log.Absent)
 	}
 	err := a.copyLog(ctx, pod, entry, log, true)
-	if errors.Is(err, kube.ErrNoLog) {
+	if errors.Is(err, podlog.ErrNoLog) {
 		return entry.NoteMissing(log, kube.Describe(err))
 	}
 	return err
 }
 
 // copyManifest returns the pod's logs, and its node if logs may be skipped.
-func (a *diskArchiver) copyManifest(ctx context.Context, pod *Pod, entry *archive.Entry) (logs []kube.Log, node string, err error) {
+func (a *diskArchiver) copyManifest(ctx context.Context, pod *Pod, entry *archive.Entry) (logs []podlog.Log, node string, err error) {
 	manifest, err := entry.NewDraft()
 	if err != nil {
 		return nil, "", err
@@ -198,7 +199,7 @@ func (a *diskArchiver) copyManifest(ctx context.Context, pod *Pod, entry *archiv
 	return logs, outline.Spec.NodeName, entry.KeepManifest(manifest)
 }
 
-func (a *diskArchiver) readPod(ctx context.Context, pod *Pod, entry *archive.Entry, use func(json.RawMessage) error) ([]kube.Log, error) {
+func (a *diskArchiver) readPod(ctx context.Context, pod *Pod, entry *archive.Entry, use func(json.RawMessage) error) ([]podlog.Log, error) {
 	spool, err := entry.NewDraft()
 	if err != nil {
 		return nil, err
@@ -207,16 +208,16 @@ func (a *diskArchiver) readPod(ctx context.Context, pod *Pod, entry *archive.Ent
 	return a.from.ReadPod(ctx, pod.ref(), spool, use)
 }
 
-func (a *diskArchiver) copyLog(ctx context.Context, pod *Pod, entry *archive.Entry, log kube.Log, afterWait bool) error {
+func (a *diskArchiver) copyLog(ctx context.Context, pod *Pod, entry *archive.Entry, log podlog.Log, afterWait bool) error {
 	draft, err := entry.NewDraft()
 	if err != nil {
 		return err
 	}
 	defer draft.Close()
 	switch err := a.from.ReadLog(ctx, pod.ref(), log, draft); {
-	case errors.Is(err, kube.ErrNoLog) || errors.Is(err, archive.ErrFull):
+	case errors.Is(err, podlog.ErrNoLog) || errors.Is(err, archive.ErrFull):
 		return err
-	case kube.IsForbidden(err):
+	case kube.IsDeniedByRBAC(err):
 		return fmt.Errorf("missing permission: get on pods/log: %w", err)
 	case err != nil:
 		return logError{log.Container, err}

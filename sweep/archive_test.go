@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"podsweep/internal/kube"
+	"podsweep/internal/podlog"
 )
 
 // A forgetfulKubelet has no log of "lost" at first, and then gives its second answer.
@@ -22,14 +23,14 @@ type forgetfulKubelet struct {
 	asked                   []string
 }
 
-func (k *forgetfulKubelet) ReadPod(_ context.Context, _ kube.PodRef, _ kube.Spool, use func(json.RawMessage) error) ([]kube.Log, error) {
+func (k *forgetfulKubelet) ReadPod(_ context.Context, _ kube.PodRef, _ podlog.Spool, use func(json.RawMessage) error) ([]podlog.Log, error) {
 	if k.asked = append(k.asked, "pod"); len(k.asked) > 1 && k.secondPod != nil {
 		return nil, k.secondPod
 	}
-	return []kube.Log{{Container: "lost"}, {Container: "main"}, {Container: "unstarted", Absent: "never started"}}, use([]byte(`{"spec":{}}`))
+	return []podlog.Log{{Container: "lost"}, {Container: "main"}, {Container: "unstarted", Absent: "never started"}}, use([]byte(`{"spec":{}}`))
 }
 
-func (k *forgetfulKubelet) ReadLog(_ context.Context, _ kube.PodRef, log kube.Log, _ kube.Spool) error {
+func (k *forgetfulKubelet) ReadLog(_ context.Context, _ kube.PodRef, log podlog.Log, _ podlog.Spool) error {
 	again := slices.Contains(k.asked, log.Container)
 	switch k.asked = append(k.asked, log.Container); {
 	case log.Container != "lost":
@@ -37,7 +38,7 @@ func (k *forgetfulKubelet) ReadLog(_ context.Context, _ kube.PodRef, log kube.Lo
 	case again:
 		return k.secondAnswer
 	default:
-		return kube.ErrNoLog
+		return podlog.ErrNoLog
 	}
 }
 
@@ -47,7 +48,7 @@ func TestALogIsGoneOnlyAtTheSecondAnswer(t *testing.T) {
 		want         error
 		asked, files []string
 	}{
-		"gone":           {forgetfulKubelet{secondAnswer: kube.ErrNoLog}, nil, []string{"lost"}, []string{"archive.json", "main.log", "pod.json"}},
+		"gone":           {forgetfulKubelet{secondAnswer: podlog.ErrNoLog}, nil, []string{"lost"}, []string{"archive.json", "main.log", "pod.json"}},
 		"back":           {forgetfulKubelet{}, nil, []string{"lost", "pod"}, []string{"archive.json", "lost.log", "main.log", "pod.json"}},
 		"another fault":  {forgetfulKubelet{secondAnswer: io.EOF}, io.EOF, []string{"lost"}, []string{"main.log", "pod.json"}},
 		"of another pod": {forgetfulKubelet{secondPod: kube.ErrChanged}, kube.ErrChanged, []string{"lost", "pod"}, []string{"main.log", "pod.json"}},

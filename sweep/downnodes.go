@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// nodeAnswerLife is short, because a node that is back has logs to save.
-	nodeAnswerLife = 10 * time.Second
+	nodeLookupTimeout = 10 * time.Second
+	// nodeCacheTTL is short, because a node that is back has logs to save.
+	nodeCacheTTL = 10 * time.Second
 	// nodeLookupPause follows a look-up that was forbidden or hung, as the next would.
 	nodeLookupPause = time.Minute
 )
@@ -42,7 +43,7 @@ type downNodes struct {
 	from    nodeReader
 	after   time.Duration
 	log     *slog.Logger
-	asking  singleflight.Group
+	lookups singleflight.Group
 	warning sync.Once
 
 	mu     sync.Mutex
@@ -59,7 +60,7 @@ func (n *downNodes) stateOf(ctx context.Context, name string) nodeState {
 	if !kube.IsValidName(name) {
 		return nodeState{}
 	}
-	answer, _, _ := n.asking.Do(name, func() (any, error) {
+	answer, _, _ := n.lookups.Do(name, func() (any, error) {
 		n.mu.Lock()
 		known := []nodeState{n.states[name], n.paused}
 		n.mu.Unlock()
@@ -75,16 +76,16 @@ func (n *downNodes) stateOf(ctx context.Context, name string) nodeState {
 }
 
 func (n *downNodes) lookUp(ctx context.Context, name string) (state nodeState) {
-	limited, cancel := context.WithTimeout(ctx, maxPatience)
+	limited, cancel := context.WithTimeout(ctx, nodeLookupTimeout)
 	defer cancel()
 	node, err := n.from.GetNode(limited, name)
 	switch {
 	case err == nil:
-		state = n.judge(node)
+		state = n.stateFrom(node)
 	case ctx.Err() != nil:
 		return state
 	case errors.Is(err, kube.ErrGone):
-		// Its logs are gone too, which asking for them proves.
+		// Its logs are gone too, which lookups for them proves.
 	default:
 		if state.problem = "reading its node failed: " + kube.Describe(err); kube.IsForbidden(err) {
 			state.problem = "missing permission: get on nodes"
@@ -93,7 +94,7 @@ func (n *downNodes) lookUp(ctx context.Context, name string) (state nodeState) {
 			n.log.Warn("a node gave no answer, so PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER skips none of its logs", "problem", state.problem)
 		})
 	}
-	state.until = time.Now().Add(nodeAnswerLife)
+	state.until = time.Now().Add(nodeCacheTTL)
 
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -104,7 +105,7 @@ func (n *downNodes) lookUp(ctx context.Context, name string) (state nodeState) {
 	return state
 }
 
-func (n *downNodes) judge(node *corev1.Node) nodeState {
+func (n *downNodes) stateFrom(node *corev1.Node) nodeState {
 	notReady, since := kube.NodeNotReady(node)
 	switch down := n.from.Now().Sub(since); {
 	case !notReady:

@@ -83,7 +83,7 @@ func TestANodeIsReadOnceForManyPodsAndAgainLater(t *testing.T) {
 			t.Errorf("the node was read %d times", cluster.asked.Load())
 		}
 		cluster.conditions = readyIs("True", 0)
-		time.Sleep(nodeAnswerLife)
+		time.Sleep(nodeCacheTTL)
 		if state := nodes.stateOf(t.Context(), "a"); state.skipLogs != "" {
 			t.Errorf("a node that is back: %+v", state)
 		}

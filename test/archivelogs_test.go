@@ -45,6 +45,10 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 			fmt.Fprintf(out, `%sfailed to read log file "/var/log/pods/0.log": input/output error`, half)
 		case r.Pod == "open-error":
 			fmt.Fprint(out, `failed to open log file "/var/log/pods/0.log": too many open files`)
+		case r.Pod == "forbidden":
+			http.Error(out, "Forbidden (user=kube-apiserver, verb=get, resource=nodes, subresource=proxy)", http.StatusForbidden)
+		case r.Pod == "unauthorized":
+			http.Error(out, "Unauthorized", http.StatusUnauthorized)
 		case r.Pod == "file-gone":
 			fmt.Fprint(out, noLogFile)
 		case r.Pod == "restarting" && n == 1:
@@ -67,7 +71,7 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 	}
 	want := outcomes{"chatty": "deleted", "rejected": "deleted", "unstarted": "deleted"}
 	for outcome, names := range map[string]string{
-		"deleted": "empty binary long own-words cut-once restarting file-gone no-node", "failed": "cut cut-to-nothing read-error open-error hung",
+		"deleted": "empty binary long own-words cut-once restarting file-gone no-node", "failed": "cut cut-to-nothing read-error open-error hung forbidden unauthorized",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			pods[name], want[name] = Succeeded(name, day), outcome
@@ -79,7 +83,8 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 		}
 		w.seed(pod)
 	}
-	w.sweep(1, "--archive-dir", "archive").reports(want).says("broke off before its end").says("sent nothing for 10s").says("too many open files")
+	w.sweep(1, "--archive-dir", "archive").reports(want).says("broke off before its end").says("sent nothing for 10s").says("too many open files").
+		says("the kubelet refused the API server with status 403", "the kubelet refused the API server with status 401").neverSays("missing permission")
 	outputs["chatty"] = again + again
 	for name, pod := range pods {
 		files := w.archived(pod)

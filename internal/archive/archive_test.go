@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"podsweep/internal/kube"
+	"podsweep/internal/podlog"
 )
 
 func open(t *testing.T, dir, name string) *Entry {
@@ -31,7 +31,7 @@ func TestNoNameLeavesTheDirectory(t *testing.T) {
 				t.Errorf("%q: got %v", names, err)
 			}
 		}
-		if err := keep(t, entry, kube.Log{Container: name}, "x"); !errors.Is(err, ErrWrite) {
+		if err := keep(t, entry, podlog.Log{Container: name}, "x"); !errors.Is(err, ErrWrite) {
 			t.Errorf("container %q: got %v", name, err)
 		}
 	}
@@ -56,7 +56,7 @@ func draft(t *testing.T, entry *Entry) *Draft {
 	return draft
 }
 
-func keep(t *testing.T, entry *Entry, log kube.Log, content string) error {
+func keep(t *testing.T, entry *Entry, log podlog.Log, content string) error {
 	t.Helper()
 	copied := draft(t, entry)
 	defer copied.Close()
@@ -98,11 +98,11 @@ func TestALaterAttemptCannotSpoilAGoodLog(t *testing.T) {
 		"gone, after error text": {failure, "", gone, files{}},
 		"gone, after own words":  {failure + "\n", "", gone, files{"main.log": failure + "\n"}},
 	} {
-		dir, log := t.TempDir(), kube.Log{Container: "main"}
+		dir, log := t.TempDir(), podlog.Log{Container: "main"}
 		entry := open(t, dir, "pod")
 		err := keep(t, entry, log, test.before)
 		if test.previous != "" {
-			err = errors.Join(err, keep(t, entry, kube.Log{Container: "main", Previous: true}, test.previous))
+			err = errors.Join(err, keep(t, entry, podlog.Log{Container: "main", Previous: true}, test.previous))
 		}
 		if test.now == gone {
 			err = errors.Join(err, entry.NoteMissing(log, "gone"))

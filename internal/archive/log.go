@@ -8,13 +8,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"podsweep/internal/kube"
+	"podsweep/internal/podlog"
 )
 
 // maxErrorBytes is room for any error of a kubelet's.
 const maxErrorBytes = 1024
 
-func logName(log kube.Log) string {
+func logName(log podlog.Log) string {
 	if log.Previous {
 		return log.Container + ".previous"
 	}
@@ -49,7 +49,7 @@ func (e *Entry) openSaved(name string) (*savedLog, error) {
 	}
 	saved := &savedLog{file: file}
 	// A kubelet ends its errors with no newline.
-	if at := kube.KubeletErrorIndex(end); at >= 0 && !bytes.HasSuffix(end, []byte("\n")) {
+	if at := podlog.KubeletErrorIndex(end); at >= 0 && !bytes.HasSuffix(end, []byte("\n")) {
 		saved.kubeletError = string(end[at:])
 	}
 	saved.content = io.NewSectionReader(file, 0, size-int64(len(saved.kubeletError)))
@@ -59,14 +59,14 @@ func (e *Entry) openSaved(name string) (*savedLog, error) {
 // KeepLog makes a complete draft the entry's copy of a log, and loses nothing
 // of an earlier copy by it. If the two differ, as after a rotation, the longer
 // has the log's name and the shorter is kept beside it.
-func (e *Entry) KeepLog(log kube.Log, draft *Draft) error {
+func (e *Entry) KeepLog(log podlog.Log, draft *Draft) error {
 	if err := checkNames(log.Container); err != nil {
 		return err
 	}
 	return e.stage(draft, logName(log)+".log", func() error { return e.placeLog(log, draft) })
 }
 
-func (e *Entry) placeLog(log kube.Log, draft *Draft) error {
+func (e *Entry) placeLog(log podlog.Log, draft *Draft) error {
 	name, other := logName(log)+".log", logName(log)+".other.log"
 	saved, err := e.openSaved(name)
 	if err != nil {
@@ -93,7 +93,7 @@ func (e *Entry) placeLog(log kube.Log, draft *Draft) error {
 }
 
 // isInPreviousLog is true of an earlier copy if the container has restarted since.
-func (e *Entry) isInPreviousLog(log kube.Log, content *io.SectionReader) bool {
+func (e *Entry) isInPreviousLog(log podlog.Log, content *io.SectionReader) bool {
 	log.Previous = true
 	previous, _ := e.openSaved(logName(log) + ".log")
 	if previous == nil {
@@ -120,7 +120,7 @@ func hasPrefix(whole, prefix *io.SectionReader) bool {
 
 // NoteMissing records that the cluster does not have a log. A copy that an
 // earlier attempt saved stays, unless it is only a kubelet's error.
-func (e *Entry) NoteMissing(log kube.Log, why string) error {
+func (e *Entry) NoteMissing(log podlog.Log, why string) error {
 	if err := checkNames(log.Container); err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"podsweep/internal/kube"
+	"podsweep/internal/podlog"
 )
 
 // commitPod leaves the entry open, as it is during the removal.
@@ -31,7 +31,7 @@ func commitPod(archive *Archive, name string, logBytes int) (*Entry, error) {
 		return keep(draft)
 	}
 	if err = write(manifestOf(name), entry.KeepManifest); err == nil {
-		err = write(strings.Repeat("x", logBytes), func(d *Draft) error { return entry.KeepLog(kube.Log{Container: "main"}, d) })
+		err = write(strings.Repeat("x", logBytes), func(d *Draft) error { return entry.KeepLog(podlog.Log{Container: "main"}, d) })
 	}
 	if err == nil {
 		err = entry.Commit("rule", "reason")

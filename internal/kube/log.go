@@ -10,66 +10,39 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"podsweep/internal/podlog"
 )
 
 const (
-	// logSilence is how long a kubelet may send nothing.
-	logSilence = 10 * time.Second
+	// logIdleTimeout is how long a kubelet may send nothing.
+	logIdleTimeout = 10 * time.Second
 	// slowRefusal is the time from which a 5xx costs too much to ask again.
 	slowRefusal = 2 * time.Second
-	// wholeLog is the tailLines of a request for everything.
-	wholeLog = -1
 )
 
-// ErrNoLog is an answer that there is no such log. A kubelet that has just
-// restarted gives it too, so one such answer proves nothing.
-var ErrNoLog = errors.New("there is no log")
-
-var errLogSilent = fmt.Errorf("the kubelet sent nothing for %s", logSilence)
-
-// A Spool is a file that takes a reply, which may be too large for memory.
-type Spool interface {
-	io.Writer
-	io.ReaderAt
-	// Reset empties it for another attempt.
-	Reset() error
-}
-
-// A Log names one container's log.
-type Log struct {
-	Container string
-	// Previous is the run before the last restart.
-	Previous bool
-	// Growing is set if the container may still write to it.
-	Growing bool
-	// Absent says why the pod cannot have this log, or is "".
-	Absent string
-}
-
-type logQuery struct {
-	tailLines  int64
-	timestamps bool
-}
+var errLogSilent = fmt.Errorf("the kubelet sent nothing for %s", logIdleTimeout)
 
 // ReadLog copies a log to the spool. It returns nil only if the copy is
 // complete, which for a growing log means up to the time of the call.
-func (c *Client) ReadLog(ctx context.Context, pod PodRef, log Log, to Spool) error {
-	return logCopier{growing: log.Growing, to: to, read: func(q logQuery, consume func(io.Reader) error) error {
+func (c *Client) ReadLog(ctx context.Context, pod PodRef, log podlog.Log, to podlog.Spool) error {
+	read := func(q podlog.Query, consume func(io.Reader) error) error {
 		return c.streamLog(ctx, c.policies.log, consume, func(ctx context.Context) (io.ReadCloser, error) {
 			request := c.podRequest(http.MethodGet, pod).SubResource("log").Param("container", log.Container).
 				SetHeader("Accept", runtime.ContentTypeJSON+", */*")
 			if log.Previous {
 				request.Param("previous", "true")
 			}
-			if q.timestamps {
+			if q.Timestamps {
 				request.Param("timestamps", "true")
 			}
-			if q.tailLines != wholeLog {
-				request.Param("tailLines", strconv.FormatInt(q.tailLines, 10))
+			if q.TailLines != podlog.AllLines {
+				request.Param("tailLines", strconv.FormatInt(q.TailLines, 10))
 			}
 			return request.Stream(ctx)
 		})
-	}}.copy(ctx)
+	}
+	return podlog.Copy(ctx, read, diskSpool{to}, log.Growing)
 }
 
 // streamLog passes a reply to consume, again for each attempt. It does not ask
@@ -78,13 +51,13 @@ func (s *sender) streamLog(ctx context.Context, policy requestPolicy, consume fu
 	err := s.do(ctx, policy, func(ctx context.Context) error {
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
-		silence := time.AfterFunc(logSilence, func() { cancel(errLogSilent) })
-		defer silence.Stop()
+		idle := time.AfterFunc(logIdleTimeout, func() { cancel(errLogSilent) })
+		defer idle.Stop()
 		start := time.Now()
 		body, err := open(ctx)
 		if err == nil {
 			defer body.Close()
-			err = consume(watchedReader{body, silence})
+			err = consume(timedReader{body, idle})
 		}
 		switch {
 		case errors.Is(context.Cause(ctx), errLogSilent):
@@ -94,21 +67,27 @@ func (s *sender) streamLog(ctx context.Context, policy requestPolicy, consume fu
 		}
 		return err
 	})
-	if code := statusCode(err); code == http.StatusBadRequest || code == http.StatusNotFound {
-		return classifiedError{err, ErrNoLog}
+	switch status := statusOf(err); status.Code {
+	case http.StatusBadRequest, http.StatusNotFound:
+		return podlog.NoLog(err)
+	case http.StatusUnauthorized, http.StatusForbidden:
+		// The API server names the subresource only when it passes on a kubelet's answer.
+		if status.Details != nil && status.Details.Kind == "pods/log" {
+			return fmt.Errorf("the kubelet refused the API server with status %d; check the API server's access to kubelets: %s", status.Code, status.Message)
+		}
 	}
 	return err
 }
 
-// A watchedReader runs a timer while it waits, so that a slow disk does not
+// A timedReader runs a timer while it waits, so that a slow disk does not
 // count against the kubelet.
-type watchedReader struct {
-	from    io.Reader
-	silence *time.Timer
+type timedReader struct {
+	from io.Reader
+	idle *time.Timer
 }
 
-func (r watchedReader) Read(p []byte) (int, error) {
-	r.silence.Reset(logSilence)
-	defer r.silence.Stop()
+func (r timedReader) Read(p []byte) (int, error) {
+	r.idle.Reset(logIdleTimeout)
+	defer r.idle.Stop()
 	return r.from.Read(p)
 }

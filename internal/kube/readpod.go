@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/podlog"
 )
 
 // maxManifestBytes is far above what etcd stores.
@@ -18,9 +20,9 @@ const maxManifestBytes = 32 << 20
 // ReadPod passes a pod to use as the server writes it, and returns its logs. It
 // lists the one pod, which needs no permission beyond a scan's. It returns
 // ErrGone or ErrChanged if that version of the pod is not there.
-func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool Spool, use func(json.RawMessage) error) ([]Log, error) {
+func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool podlog.Spool, use func(json.RawMessage) error) ([]podlog.Log, error) {
 	q := Query{Namespace: ref.Namespace, FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String()}
-	var logs []Log
+	var logs []podlog.Log
 	var outcome error
 	err := c.do(ctx, c.policies.lookup, func(attempt context.Context) error {
 		body, err := c.listRequest("pods", q, "").SetHeader("Accept", runtime.ContentTypeJSON).Stream(attempt)
@@ -31,7 +33,7 @@ func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool Spool, use func(
 		if err := spool.Reset(); err != nil {
 			return NotRetryable(err)
 		}
-		size, err := io.Copy(spoolWriter{spool}, io.LimitReader(body, maxManifestBytes))
+		size, err := io.Copy(diskSpool{spool}, io.LimitReader(body, maxManifestBytes))
 		if err != nil {
 			return err
 		}
@@ -61,15 +63,22 @@ func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool Spool, use func(
 	return logs, outcome
 }
 
-// A spoolWriter marks the disk's errors, which another request cannot cure.
-type spoolWriter struct{ to Spool }
+// A diskSpool marks the disk's errors, which another request cannot cure.
+type diskSpool struct{ podlog.Spool }
 
-func (w spoolWriter) Write(p []byte) (int, error) {
-	n, err := w.to.Write(p)
+func (s diskSpool) Write(p []byte) (int, error) {
+	n, err := s.Spool.Write(p)
 	if err != nil {
 		err = NotRetryable(err)
 	}
 	return n, err
+}
+
+func (s diskSpool) Reset() error {
+	if err := s.Spool.Reset(); err != nil {
+		return NotRetryable(err)
+	}
+	return nil
 }
 
 // A podOutline is the little of a pod that says which logs it has.
@@ -97,7 +106,7 @@ type containerOutline struct {
 }
 
 // logsOfItem lists each container's log, after its previous run's if it was restarted.
-func logsOfItem(items []json.RawMessage, ref PodRef) ([]Log, error) {
+func logsOfItem(items []json.RawMessage, ref PodRef) ([]podlog.Log, error) {
 	if len(items) == 0 {
 		return nil, ErrGone
 	}
@@ -111,7 +120,7 @@ func logsOfItem(items []json.RawMessage, ref PodRef) ([]Log, error) {
 	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses, pod.Status.EphemeralContainerStatuses)
 	// A kubelet that rejects a pod writes a reason and nothing else.
 	rejected := pod.Status.Reason != "" && pod.Status.Phase == corev1.PodFailed && len(statuses)+len(pod.Status.Conditions) == 0
-	var logs []Log
+	var logs []podlog.Log
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers, pod.Spec.EphemeralContainers) {
 		var status containerOutline
 		started := !rejected && pod.Status.Phase != corev1.PodPending
@@ -119,14 +128,14 @@ func logsOfItem(items []json.RawMessage, ref PodRef) ([]Log, error) {
 			status = statuses[i]
 			started = status != containerOutline{Name: container.Name}
 		}
-		log := Log{Container: container.Name, Growing: status.State.Terminated == nil}
+		log := podlog.Log{Container: container.Name, Growing: status.State.Terminated == nil}
 		if pod.Spec.NodeName == "" {
 			log.Absent = "the pod has no node"
 		} else if !started {
 			log.Absent = "the container never started"
 		}
 		if status.RestartCount > 0 {
-			logs = append(logs, Log{Container: container.Name, Previous: true, Absent: log.Absent})
+			logs = append(logs, podlog.Log{Container: container.Name, Previous: true, Absent: log.Absent})
 		}
 		logs = append(logs, log)
 	}

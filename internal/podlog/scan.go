@@ -1,4 +1,4 @@
-package kube
+package podlog
 
 import (
 	"bufio"
@@ -16,8 +16,8 @@ const (
 	maxStampBytes = 36
 )
 
-// A logLine identifies a line of any length.
-type logLine struct {
+// A line identifies a line of any length.
+type line struct {
 	// at is the kubelet's timestamp, or zero if the line has none.
 	at time.Time
 	// size and sum leave the timestamp out.
@@ -25,15 +25,15 @@ type logLine struct {
 	sum  uint32
 }
 
-func (l logLine) sameText(other logLine) bool { return l.size == other.size && l.sum == other.sum }
+func (l line) sameText(other line) bool { return l.size == other.size && l.sum == other.sum }
 
-func (l logLine) equal(other logLine) bool { return l.at.Equal(other.at) && l.sameText(other) }
+func (l line) equal(other line) bool { return l.at.Equal(other.at) && l.sameText(other) }
 
-// A logSummary is what stays in memory of one reply.
-type logSummary struct {
+// A summary is what stays in memory of one reply.
+type summary struct {
 	lines, size int64
 	firstAt     time.Time
-	last        logLine
+	last        line
 	// end is the end of the last line.
 	end []byte
 	// rawSum covers the last line with its timestamp.
@@ -44,14 +44,14 @@ type logSummary struct {
 	found bool
 }
 
-func (s logSummary) stamped() bool { return !s.last.at.IsZero() }
+func (s summary) stamped() bool { return !s.last.at.IsZero() }
 
-func (s logSummary) endsInNewline() bool { return bytes.HasSuffix(s.end, []byte("\n")) }
+func (s summary) endsInNewline() bool { return bytes.HasSuffix(s.end, []byte("\n")) }
 
-// scanLog copies a reply to out, and looks for one line in it. With stamped,
+// scan copies a reply to out, and looks for one line in it. With stamped,
 // it takes the timestamp off each line.
-func scanLog(reply io.Reader, out io.Writer, stamped bool, wanted logLine) (logSummary, error) {
-	var s logSummary
+func scan(reply io.Reader, out io.Writer, stamped bool, wanted line) (summary, error) {
+	var s summary
 	in, buffered := bufio.NewReaderSize(reply, 16<<10), bufio.NewWriterSize(out, 16<<10)
 	for lineStart := true; ; {
 		piece, err := in.ReadSlice('\n')
@@ -79,8 +79,8 @@ func scanLog(reply io.Reader, out io.Writer, stamped bool, wanted logLine) (logS
 }
 
 // startLine returns the first piece of a line without its timestamp.
-func (s *logSummary) startLine(piece []byte, stamped bool) []byte {
-	s.last, s.end = logLine{}, s.end[:0]
+func (s *summary) startLine(piece []byte, stamped bool) []byte {
+	s.last, s.end = line{}, s.end[:0]
 	stamp, _, spaced := bytes.Cut(piece[:min(len(piece), maxStampBytes)], []byte(" "))
 	var at time.Time
 	if stamped && spaced && at.UnmarshalText(stamp) == nil {
@@ -93,7 +93,7 @@ func (s *logSummary) startLine(piece []byte, stamped bool) []byte {
 	return piece
 }
 
-func (s *logSummary) add(piece []byte) {
+func (s *summary) add(piece []byte) {
 	s.size += int64(len(piece))
 	s.last.size += int64(len(piece))
 	s.last.sum = crc32.Update(s.last.sum, crc32.IEEETable, piece)
