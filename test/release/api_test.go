@@ -22,13 +22,16 @@ func TestExportedAPI(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"rules", "sweep"} {
 		path := "podsweep/" + name
-		released := must(gcexportdata.Read(unzipped(name+".export.gz"), token.NewFileSet(), map[string]*types.Package{}, path))
-		if released.Scope().Len() == 0 {
-			t.Fatalf("the stored API of %s is empty", path)
-		}
-		for _, change := range apidiff.Changes(released, compiled(path)).Changes {
-			if !change.Compatible {
-				t.Errorf("package %s breaks code that was written for the release: %s", name, change.Message)
+		today := compiled(path)
+		for _, r := range releases {
+			released := must(gcexportdata.Read(r.unzipped(name+".export.gz"), token.NewFileSet(), map[string]*types.Package{}, path))
+			if released.Scope().Len() == 0 {
+				t.Fatalf("the stored API of %s in %s is empty", path, r.commit)
+			}
+			for _, change := range apidiff.Changes(released, today).Changes {
+				if !change.Compatible {
+					t.Errorf("package %s breaks code that was written for %s: %s", name, r.commit, change.Message)
+				}
 			}
 		}
 	}

@@ -1,14 +1,24 @@
 package release
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	batchv1 "k8s.io/api/batch/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
+
+	"podsweep/internal/testkit/testtool"
 )
 
 const chart = "../../manifests/chart/"
@@ -21,6 +31,17 @@ func parseValues(t *testing.T, file []byte) (v values) {
 		t.Fatal(err)
 	}
 	return v
+}
+
+func defaultsOf(t *testing.T, dir string) values {
+	t.Helper()
+	return parseValues(t, must(os.ReadFile(dir+"values.yaml")))
+}
+
+// userValues returns files of values that the release accepts. The last has
+// its defaults.
+func (r release) userValues() []string {
+	return append(strings.Split(string(r.read("chart-values.yaml")), "\n---\n"), string(must(os.ReadFile(r.chart+"values.yaml"))))
 }
 
 // merged lays the user's values over the defaults, as Helm does.
@@ -39,27 +60,92 @@ func merged(defaults, user values) values {
 
 func TestChartDefaults(t *testing.T) {
 	t.Parallel()
-	var compare func(path string, released, today any)
-	compare = func(path string, released, today any) {
+	var compare func(t *testing.T, path string, released, today any)
+	compare = func(t *testing.T, path string, released, today any) {
 		inner, _ := released.(values)
 		innerToday, _ := today.(values)
 		for key := range inner {
-			compare(path+"."+key, inner[key], innerToday[key])
+			compare(t, path+"."+key, inner[key], innerToday[key])
 		}
 		if len(inner) == 0 && !reflect.DeepEqual(released, today) {
 			t.Errorf("%s defaults to %#v in the release, and to %#v here", path, released, today)
 		}
 	}
-	compare(".Values", parseValues(t, testdata("chart-defaults.yaml")), parseValues(t, must(os.ReadFile(chart+"values.yaml"))))
+	forEachRelease(t, func(t *testing.T, r release) {
+		compare(t, ".Values", defaultsOf(t, r.chart), defaultsOf(t, chart))
+	})
 }
 
 func TestChartAcceptsReleasedValues(t *testing.T) {
 	t.Parallel()
 	schema := must(jsonschema.NewCompiler().Compile(chart + "values.schema.json"))
-	defaults := parseValues(t, must(os.ReadFile(chart+"values.yaml")))
-	for _, file := range append(strings.Split(string(testdata("chart-values.yaml")), "\n---\n"), string(testdata("chart-defaults.yaml"))) {
-		if err := schema.Validate(merged(defaults, parseValues(t, []byte(file)))); err != nil {
-			t.Errorf("the chart refuses values that the release accepts: %v", err)
+	forEachRelease(t, func(t *testing.T, r release) {
+		for _, file := range r.userValues() {
+			if err := schema.Validate(merged(defaultsOf(t, chart), parseValues(t, []byte(file)))); err != nil {
+				t.Errorf("the chart refuses values that the release accepts: %v", err)
+			}
+		}
+	})
+}
+
+// With --reuse-values, Helm renders the new chart over the old one's defaults.
+// An upgrade must lose no object, permission or variable.
+func TestChartUpgrade(t *testing.T) {
+	t.Parallel()
+	forEachRelease(t, func(t *testing.T, r release) {
+		reusing := t.TempDir()
+		if err := errors.Join(
+			os.CopyFS(reusing, os.DirFS(chart)),
+			os.WriteFile(filepath.Join(reusing, "values.yaml"), must(os.ReadFile(r.chart+"values.yaml")), 0o600),
+		); err != nil {
+			t.Fatal(err)
+		}
+		for i, file := range r.userValues() {
+			today := installed(t, reusing, file)
+			for _, released := range installed(t, r.chart, file) {
+				if !slices.Contains(today, released) {
+					t.Errorf("with document %d of the values, the release has %q, and this chart does not", i+1, released)
+				}
+			}
+		}
+	})
+}
+
+// installed returns a line for each object, permission and variable.
+func installed(t *testing.T, dir, userValues string) []string {
+	t.Helper()
+	helm := exec.CommandContext(t.Context(), must(testtool.Find("helm")), "template", "site", dir, "-n", "ops", "--kube-version", "1.34.0", "-f", "-")
+	var log strings.Builder
+	helm.Stdin, helm.Stderr, helm.Env = strings.NewReader(userValues), &log, testtool.CleanEnvironment(buildDir)
+	manifests, err := helm.Output()
+	if err != nil {
+		t.Fatalf("%s refuses these values: %v\n%s\n%s", dir, err, &log, userValues)
+	}
+	var lines []string
+	for document := range strings.SplitSeq(string(manifests), "\n---\n") {
+		var object struct {
+			Kind     string
+			Metadata metav1.ObjectMeta
+			Rules    []rbacv1.PolicyRule
+			Spec     batchv1.CronJobSpec
+		}
+		if err := yaml.Unmarshal([]byte(document), &object); err != nil {
+			t.Fatal(err)
+		}
+		id := object.Kind + " " + object.Metadata.Namespace + "/" + object.Metadata.Name
+		lines = append(lines, id)
+		for _, rule := range object.Rules {
+			for _, verb := range rule.Verbs {
+				for _, resource := range rule.Resources {
+					lines = append(lines, fmt.Sprint(id, " grants ", verb, " ", resource, rule.APIGroups))
+				}
+			}
+		}
+		for _, container := range object.Spec.JobTemplate.Spec.Template.Spec.Containers {
+			for _, variable := range container.Env {
+				lines = append(lines, id+" sets "+variable.Name+"="+variable.Value)
+			}
 		}
 	}
+	return lines
 }

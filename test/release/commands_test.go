@@ -19,7 +19,7 @@ var (
 func TestFlags(t *testing.T) {
 	t.Parallel()
 	var today []string
-	for _, command := range []string{"run", "plan", "explain", "check", "rbac"} {
+	for _, command := range []string{"run", "plan", "explain", "check", "rbac", "survey", "history", "logs"} {
 		help, _ := run(t, 0, command, "--help")
 		descriptions := flagInHelp.Split(help, -1)[1:]
 		for i, match := range flagInHelp.FindAllStringSubmatch(help, -1) {
@@ -49,6 +49,8 @@ func TestVariablesAndTheirValues(t *testing.T) {
 		{"DRY_RUN", "true false", "maybe"},
 		{"RATE", "0.5 unlimited", "0"},
 		{"MAX_DELETES", "1 unlimited", "-1"},
+		{"MAX_PER_NAMESPACE", "1 unlimited", "-1"},
+		{"MAX_PER_OWNER", "1 unlimited", "-1"},
 		{"ABORT_ABOVE", "1 off", "-1"},
 		{"CONCURRENCY", "1 1000", "0"},
 		{"PAGE_SIZE", "1 100000", "0"},
@@ -58,19 +60,22 @@ func TestVariablesAndTheirValues(t *testing.T) {
 		{"PUSHGATEWAY_JOB", "nightly", "\x01"},
 		// Any text is a path. TestARun shows that this one is read.
 		{"ARCHIVE_DIR", t.TempDir(), ""},
+		{"ARCHIVE_RETENTION", "30d 1w2d off", "soon"},
+		{"ARCHIVE_MAX_SIZE", "8Gi 1.5G off", "large"},
+		{"ARCHIVE_SKIP_LOGS_AFTER", "6h off", "soon"},
 		{"EVENTS", "true false", "maybe"},
 		{"OUTPUT", "table json none", "absent"},
 		{"LOG_LEVEL", "debug info warn error", "absent"},
 		{"LOG_FORMAT", "text json", "absent"},
 	} {
-		const somePreset = "PODSWEEP_PRESETS=awx"
+		const somePreset, someArchive = "PODSWEEP_PRESETS=awx", "PODSWEEP_ARCHIVE_DIR=archive"
 		variable, flag := "PODSWEEP_"+setting.name+"=", "--"+strings.ToLower(strings.ReplaceAll(setting.name, "_", "-"))+"="
 		for value := range strings.FieldsSeq(setting.good) {
-			run(t, 0, somePreset, variable+value, "check")
-			run(t, 0, somePreset, "check", flag+value)
+			run(t, 0, somePreset, someArchive, variable+value, "check")
+			run(t, 0, somePreset, someArchive, "check", flag+value)
 		}
 		if setting.bad != "" {
-			run(t, 2, somePreset, variable+setting.bad, "check")
+			run(t, 2, somePreset, someArchive, variable+setting.bad, "check")
 		}
 	}
 }
@@ -83,6 +88,8 @@ func TestExitStatuses(t *testing.T) {
 		"-h":                    0,
 		"presets":               0,
 		"presets awx":           0,
+		"owners":                0,
+		"owners Job.batch":      0,
 		"completion bash":       0,
 		"completion zsh":        0,
 		"completion fish":       0,
@@ -100,7 +107,22 @@ func TestExitStatuses(t *testing.T) {
 		"rbac -f rules.yaml -n ci --owner-resource workflows.argoproj.io":     0,
 		"rbac -f rules.yaml -n ci --cluster-owner-resource fleets.example.io": 0,
 
+		"survey --from pods.yaml":                              0,
+		"survey --from pods.yaml -o rules":                     0,
+		"survey --from pods.yaml -o markdown -l !team":         0,
+		"plan -f rules.yaml --from pods.yaml -o markdown":      0,
+		"plan -f rules.yaml --from pods.yaml --absent-is-gone": 0,
+		"explain old -f rules.yaml --from pods.yaml --all":     0,
+		"check -f owner-rules.yaml --strict owner-pods.yaml":   0,
+		"history old-* --since 7d --archive-dir 5faf037":       0,
+		"history --since 2026-01-02 -A --archive-dir 5faf037":  0,
+
+		"plan -f rules.yaml --against rules.yaml --from pods.yaml --exit-code":                     0,
+		"plan -f rules.yaml --against old-rules.yaml --from pods.yaml --at 2026-01-10 --exit-code": 3,
+
 		"plan -f rules.yaml --from pods.yaml --abort-above 1": 1,
+		"check --manifests manifests.yaml":                    1,
+		"logs absent --archive-dir 5faf037":                   1,
 		"explain absent -f rules.yaml --from pods.yaml":       1,
 		"check -f rules.yaml --at 2025-01-01 pods.yaml":       1,
 
@@ -112,10 +134,15 @@ func TestExitStatuses(t *testing.T) {
 		"PODSWEEP_DRY_RUN= check -f rules.yaml": 2,
 		"plan -f rules.yaml --from absent.json": 2,
 		"run -f absent.yaml":                    2,
+		"owners absent":                         2,
+		"history":                               2,
+		"logs --archive-dir 5faf037":            2,
+		"check --manifests absent.yaml":         2,
 		"presets absent":                        2,
 	} {
 		run(t, status, strings.Fields(line)...)
 	}
+	run(t, 0, "plan", "--rule", "phase: Failed, olderThan: 1d", "--from", "pods.yaml")
 }
 
 // Overrides, dashboards and alerts refer to these names.

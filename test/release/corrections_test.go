@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const howToCorrect = `%d verdicts differ from the pinned ones. To see the pods and rules of one set: -run 'TestVerdicts/^SET$'.
+const howToCorrect = `%d verdicts differ from the pinned ones. To see the pods and rules of one set: -run 'TestVerdicts/%s/^SET$'.
 Unless the pinned verdict is wrong, fix the code. If it is wrong, check every line below, and add
-a section to the end of test/release/testdata/corrections.txtar:
+a section to the end of test/release/%s:
 
 -- a-name-for-the-correction --
 # Why the pinned verdicts are wrong.
@@ -22,7 +22,7 @@ func verdictID(s ruleSet, pod *corev1.Pod, way string) string {
 
 // applyCorrections replaces the release's wrong verdicts, in the order of the
 // file. A corrected verdict is pinned like any other.
-func applyCorrections(t *testing.T, batches []batch) {
+func applyCorrections(t *testing.T, r release, batches []batch) {
 	t.Helper()
 	pinned := map[string]*string{}
 	for _, b := range batches {
@@ -34,7 +34,7 @@ func applyCorrections(t *testing.T, batches []batch) {
 			}
 		}
 	}
-	for _, correction := range txtar.Parse(testdata("corrections.txtar")).Files {
+	for _, correction := range txtar.Parse(r.read("corrections.txtar")).Files {
 		if !strings.HasPrefix(string(correction.Data), "# ") {
 			t.Errorf("correction %s gives no reason; start it with a line such as \"# Why.\"", correction.Name)
 		}

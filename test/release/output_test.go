@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ import (
 )
 
 // enumerated names the fields whose values programs compare.
-var enumerated = []string{"mode", "outcome", "result", "action", "expect", "kind", "apiVersion", "level"}
+var enumerated = []string{"mode", "outcome", "result", "action", "expect", "needsPods", "verb", "kind", "apiVersion", "level"}
 
 // fields returns a line such as "plan.pods[].name string" for each value in a
 // JSON text.
@@ -73,6 +74,10 @@ func TestJSONFields(t *testing.T) {
 		{"failed-check", "check -f absent.yaml", 2},
 		{"rbac", "rbac -f rules.yaml -n ci", 0},
 		{"cluster-rbac", "rbac -f rules.yaml -A", 0},
+		{"survey", "survey --from pods.yaml --at 2026-01-10 -A", 0},
+		{"survey-with-rules", "survey -f rules.yaml --from pods.yaml --at 2026-01-10", 0},
+		{"explain-owner", "explain worker -f owner-rules.yaml --from owner-pods.yaml --at 2026-01-10", 0},
+		{"check-manifests", "check --manifests manifests.yaml", 1},
 	} {
 		stdout, _ := run(t, c.status, strings.Fields(c.line+" -o json")...)
 		today = append(today, fields(t, c.name, stdout)...)
@@ -80,7 +85,8 @@ func TestJSONFields(t *testing.T) {
 	expectAll(t, "json.txt", today)
 }
 
-// TestARun checks what only a real sweep gives: its report, log and metrics.
+// TestARun checks what only a real sweep gives: its report, log, metrics and
+// archive, and the commands that read those or the cluster.
 func TestARun(t *testing.T) {
 	t.Parallel()
 	cluster := must(testcluster.Start())
@@ -114,6 +120,20 @@ func TestARun(t *testing.T) {
 				today = append(today, fields(t, c.name+" log "+record.Msg, line)...)
 			}
 		}
+	}
+	for name, line := range map[string]string{
+		"history":          "history",
+		"explain-archived": "explain a -n default -f pending-rules.yaml --kubeconfig " + cluster.Kubeconfig,
+		"live-survey":      "survey -A --at +30d --kubeconfig " + cluster.Kubeconfig,
+	} {
+		stdout, _ := run(t, 0, append([]string{"PODSWEEP_ARCHIVE_DIR=" + archive}, strings.Fields(line+" -o json")...)...)
+		today = append(today, fields(t, name, stdout)...)
+	}
+	// The account has no permissions.
+	stdout, _ := run(t, 1, "plan", "-f", "pending-rules.yaml", "-n", "default", "--as", "nobody", "-o", "json", "--kubeconfig", cluster.Kubeconfig)
+	today = append(today, fields(t, "forbidden-plan", stdout)...)
+	for _, record := range must(filepath.Glob(archive + "/default/a-*/archive.json")) {
+		today = append(today, fields(t, "archive.json", string(must(os.ReadFile(record))))...)
 	}
 	expectAll(t, "run.txt", today)
 	expectAll(t, "metrics.txt", series(must(gateway.Get(t.Context(), "/metrics"))))

@@ -1,9 +1,10 @@
-// Package release checks that what the release (commit 6e35f2e) offers still
-// works. Additions pass; a removal or a change fails.
+// Package release checks that what each release offers still works. Additions
+// pass; a removal or a change fails.
 //
-// The files in testdata were recorded from the release. Never edit or record
-// them again to make a test pass. The exception is corrections.txtar, which
-// lists the verdicts that the release got wrong.
+// The files in testdata/COMMIT were recorded from that release. Never edit or
+// record them again to make a test pass. The exception is corrections.txtar,
+// which lists the verdicts that the release got wrong. The files beside those
+// directories are the input that the recordings were made with.
 //
 // The tests use only the built binary, the chart and the exported API, so that
 // they do not follow the code that they check.
@@ -26,6 +27,14 @@ import (
 	"podsweep/internal/testkit/testtool"
 )
 
+// A release is named by its commit. chart is a copy of its chart.
+type release struct{ commit, chart string }
+
+var releases = []release{
+	{"6e35f2e", "../testdata/released-chart/"},
+	{"5faf037", "../testdata/released-chart-5faf037/"},
+}
+
 var (
 	buildDir string
 	binary   = sync.OnceValues(func() (string, error) { return testtool.Build("podsweep", buildDir) })
@@ -44,9 +53,20 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func testdata(name string) []byte { return must(os.ReadFile(filepath.Join("testdata", name))) }
+func forEachRelease(t *testing.T, test func(*testing.T, release)) {
+	t.Helper()
+	for _, r := range releases {
+		t.Run(r.commit, func(t *testing.T) { test(t, r) })
+	}
+}
 
-func unzipped(name string) io.Reader { return must(gzip.NewReader(bytes.NewReader(testdata(name)))) }
+func (r release) path(name string) string { return filepath.Join("testdata", r.commit, name) }
+
+func (r release) read(name string) []byte { return must(os.ReadFile(r.path(name))) }
+
+func (r release) unzipped(name string) io.Reader {
+	return must(gzip.NewReader(bytes.NewReader(r.read(name))))
+}
 
 // run runs the binary in testdata, and checks its exit status. As in a shell,
 // the words before the command that start with PODSWEEP_ are variables.
@@ -63,12 +83,15 @@ func run(t *testing.T, status int, words ...string) (stdout, stderr string) {
 	return out.String(), log.String()
 }
 
-// expectAll fails for each line of a recorded file that today's lines lack.
+// expectAll fails for each line that a release has in this file, and today's
+// lines lack.
 func expectAll(t *testing.T, file string, today []string) {
 	t.Helper()
-	for released := range strings.SplitSeq(strings.TrimSpace(string(testdata(file))), "\n") {
-		if !slices.Contains(today, released) {
-			t.Errorf("the release has %q (testdata/%s), and this build does not", released, file)
+	for _, r := range releases {
+		for released := range strings.SplitSeq(strings.TrimSpace(string(r.read(file))), "\n") {
+			if !slices.Contains(today, released) {
+				t.Errorf("%s has %q, and this build does not", r.path(file), released)
+			}
 		}
 	}
 }

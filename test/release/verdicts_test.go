@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,14 +23,16 @@ import (
 // A batch is generated pods, and the rule sets that the release judged them by.
 type batch struct {
 	Pods []*corev1.Pod
-	Sets []ruleSet
+	// Owners has whole objects, by the UID that their pods refer to.
+	Owners map[types.UID]json.RawMessage
+	Sets   []ruleSet
 }
 
 type ruleSet struct {
 	Name    string
 	File    string
 	Presets []string
-	// Verdicts has the release's verdict on each pod, for each of the ways.
+	// Verdicts has the release's verdict on each pod, for each way that it offers.
 	Verdicts map[string][]string
 }
 
@@ -36,10 +40,7 @@ var (
 	now  = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	self = types.NamespacedName{Namespace: "ci", Name: "podsweep"}
 
-	ways = []struct {
-		name     string
-		verdicts func(*rules.Set, []*corev1.Pod) []string
-	}{{"Judge", judged}, {"Plan", planned}}
+	ways = map[string]func(*rules.Set, batch) []string{"Judge": judged, "Evaluator": evaluated, "Plan": planned}
 )
 
 const ignored = "ignore"
@@ -52,8 +53,33 @@ func verdict(decision, rule string, since time.Time) string {
 	return decision + " " + rule + " " + now.Sub(since).String()
 }
 
-// answer reads the result of a look-up from the end of the object's name.
-func answer(lookup rules.Lookup) rules.Answer {
+// A resolver answers only what it has been asked.
+type resolver struct {
+	set     *rules.Set
+	owners  map[types.UID]json.RawMessage
+	answers map[rules.Lookup]rules.Answer
+}
+
+func newResolver(set *rules.Set, b batch) resolver {
+	return resolver{set, b.Owners, map[rules.Lookup]rules.Answer{}}
+}
+
+func (r resolver) Find(lookup rules.Lookup) (rules.Answer, bool) {
+	found, asked := r.answers[lookup]
+	return found, asked
+}
+
+func (r resolver) Resolve(_ context.Context, lookups []rules.Lookup) {
+	for _, lookup := range lookups {
+		r.answers[lookup] = r.answer(lookup)
+	}
+}
+
+// answer reads the batch's object, or else the end of the object's name.
+func (r resolver) answer(lookup rules.Lookup) rules.Answer {
+	if owner, ok := r.owners[lookup.UID]; ok {
+		return r.set.ReadOwner(owner)
+	}
 	switch lookup.Name[strings.LastIndex(lookup.Name, "-")+1:] {
 	case "present":
 		return rules.Answer{Present: true}
@@ -68,23 +94,18 @@ func answer(lookup rules.Lookup) rules.Answer {
 	}
 }
 
-// judged uses package rules as a program written for the release does.
-func judged(set *rules.Set, pods []*corev1.Pod) []string {
-	answers := map[rules.Lookup]rules.Answer{}
-	facts := rules.Facts{Self: self, Find: func(lookup rules.Lookup) (rules.Answer, bool) {
-		found, asked := answers[lookup]
-		return found, asked
-	}}
+// judged uses package rules as a program written for the first release does.
+func judged(set *rules.Set, b batch) []string {
+	pods, lookups := b.Pods, newResolver(set, b)
+	facts := rules.Facts{Self: self, Find: lookups.Find}
 	var ranking rules.Ranking
 	var verdicts []rules.Verdict
 	for _, pod := range pods {
 		v := set.Judge(pod, facts, now)
 		for len(v.Wants) > 0 {
-			known := len(answers)
-			for _, lookup := range v.Wants {
-				answers[lookup] = answer(lookup)
-			}
-			if len(answers) == known {
+			known := len(lookups.answers)
+			lookups.Resolve(context.Background(), v.Wants)
+			if len(lookups.answers) == known {
 				panic(fmt.Sprintf("Judge wants look-ups for %s that it has the answers to: %v", pod.Name, v.Wants))
 			}
 			v = set.Judge(pod, facts, now)
@@ -107,8 +128,27 @@ func judged(set *rules.Set, pods []*corev1.Pod) []string {
 	return lines
 }
 
+func evaluated(set *rules.Set, b batch) []string {
+	ctx, lines := context.Background(), make([]string, len(b.Pods))
+	evaluator := set.NewEvaluator(newResolver(set, b), self, now)
+	for i, pod := range b.Pods {
+		if err := evaluator.Add(ctx, pod.DeepCopy(), func(v rules.Verdict) {
+			if lines[i] = ignored; v.Decision != rules.Ignore {
+				lines[i] = verdict(v.Decision.String(), v.Rule, v.Since)
+			}
+		}); err != nil {
+			panic(err)
+		}
+	}
+	if err := evaluator.Finish(ctx); err != nil {
+		panic(err)
+	}
+	return lines
+}
+
 // planned has no cluster, so all its look-ups fail.
-func planned(set *rules.Set, pods []*corev1.Pod) []string {
+func planned(set *rules.Set, b batch) []string {
+	pods := b.Pods
 	source := sweep.Offline(func(yield func(*corev1.Pod, error) bool) {
 		for _, pod := range pods {
 			if !yield(pod.DeepCopy(), nil) {
@@ -138,11 +178,15 @@ func (s ruleSet) load() (*rules.Set, error) {
 
 func TestVerdicts(t *testing.T) {
 	t.Parallel()
+	forEachRelease(t, expectVerdicts)
+}
+
+func expectVerdicts(t *testing.T, r release) {
 	var batches []batch
-	if err := json.NewDecoder(unzipped("verdicts.json.gz")).Decode(&batches); err != nil || len(batches) == 0 {
+	if err := json.NewDecoder(r.unzipped("verdicts.json.gz")).Decode(&batches); err != nil || len(batches) == 0 {
 		t.Fatalf("cannot read the recorded verdicts: %v", err)
 	}
-	applyCorrections(t, batches)
+	applyCorrections(t, r, batches)
 
 	const shownInFull = 3
 	var changes []string
@@ -153,16 +197,16 @@ func TestVerdicts(t *testing.T) {
 				if err != nil {
 					t.Fatalf("rules that the release accepts are refused: %v\n%s", err, s.File)
 				}
-				for _, way := range ways {
-					for i, got := range way.verdicts(set, b.Pods) {
-						want := s.Verdicts[way.name][i]
+				for _, way := range slices.Sorted(maps.Keys(s.Verdicts)) {
+					for i, got := range ways[way](set, b) {
+						want := s.Verdicts[way][i]
 						if got == want {
 							continue
 						}
-						changes = append(changes, verdictID(s, b.Pods[i], way.name)+": "+want+" => "+got)
+						changes = append(changes, verdictID(s, b.Pods[i], way)+": "+want+" => "+got)
 						if len(changes) <= shownInFull {
 							t.Errorf("%s at %s (decision, rule, age)\npinned: %s\ntoday:  %s\n\npresets: %v\n%s\n%s",
-								way.name, now.Format(time.RFC3339), want, got, s.Presets, s.File, must(yaml.Marshal(b.Pods[i])))
+								way, now.Format(time.RFC3339), want, got, s.Presets, s.File, must(yaml.Marshal(b.Pods[i])))
 						}
 					}
 				}
@@ -170,6 +214,6 @@ func TestVerdicts(t *testing.T) {
 		}
 	}
 	if len(changes) > 0 {
-		t.Errorf(howToCorrect, len(changes), strings.Join(changes, "\n"))
+		t.Errorf(howToCorrect, len(changes), r.commit, r.path("corrections.txtar"), strings.Join(changes, "\n"))
 	}
 }
