@@ -54,7 +54,7 @@ func compileOverOwner(source, mustGive string, outputs ...*cel.Type) (cel.Progra
 	if err != nil {
 		return nil, err
 	}
-	checked, issues := env.Compile(source)
+	checked, issues := podcel.Check(env, source)
 	if issues.Err() != nil {
 		return nil, podcel.Invalid(issues.Errors()[0], "its only variable is owner")
 	}

@@ -30,6 +30,8 @@ func (c *typeCheck) call(e ast.Expr, vars scope) union {
 		args = append(args, c.shapeOf(arg, vars))
 	}
 	switch call.FunctionName() {
+	case untyped:
+		return args[0]
 	case operators.Index:
 		return c.index(e, args[0], args[1], false)
 	case operators.OptIndex, operators.OptSelect:

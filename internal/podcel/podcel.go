@@ -18,17 +18,12 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
-	"cel.dev/cel-go/interpreter"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/text"
 )
 
-const (
-	// costLimit is a few milliseconds of work for one object.
-	costLimit = 100_000
-	maxLength = 4096
-)
+const maxLength = 4096
 
 // NewEnv returns an environment with the given variables, and the libraries and
 // limits that all of podsweep's expressions share.
@@ -38,13 +33,15 @@ func NewEnv(variables ...cel.EnvOption) (*cel.Env, error) {
 		cel.CrossTypeNumericComparisons(true),
 		cel.ParserExpressionSizeLimit(maxLength),
 		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
+		cel.RegexProgramSizeLimit(maxRegexSize),
 		ext.Strings(),
+		untypedFunction,
 	), quantityFunctions()...)...)
 }
 
 // NewProgram plans a checked expression under the cost limit.
 func NewProgram(env *cel.Env, checked *cel.Ast) (cel.Program, error) {
-	return env.Program(checked, cel.CostLimit(costLimit), cel.OptimizeRegex(interpreter.MatchesRegexOptimization), cel.CustomDecoratorV2(loadZoneOnce))
+	return env.Program(checked, cel.CostLimit(costLimit), cel.CostTracking(workCost{}), cel.CustomDecoratorV2(refuseLargeCalls(env)), cel.CustomDecoratorV2(loadZoneOnce))
 }
 
 // podEnv is built on first use, so that rules without CEL pay nothing.
@@ -59,7 +56,7 @@ func Compile(source string) (cel.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	checked, issues := env.Compile(source)
+	checked, issues := Check(env, source)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		return nil, Invalid(first, fixForIssue(first.Message))
