@@ -11,8 +11,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podsweep/internal/kube"
+	"podsweep/internal/permission"
 	"podsweep/rules"
 )
 
@@ -71,22 +73,16 @@ func (p Permission) everywhere() Permission { return Permission{Verb: p.Verb, Re
 func permissionsToRemove(plan *Result, opts Options) []Permission {
 	needed := map[Permission]bool{}
 	for _, pod := range plan.Pods {
-		if !pod.decision.Removes() {
-			continue
+		use := permission.Use{
+			Removes: pod.decision.Removes(), Evicts: pod.decision == rules.Evict, RemovesFinalizers: pod.decision == rules.Force && pod.traits.hasFinalizers,
+			RecordsEvents: opts.Events, Archives: opts.ArchiveDir != "", SkipsLogsOfDownNodes: opts.ArchiveDir != "" && opts.ArchiveSkipLogsAfter > 0,
 		}
-		need := func(applies bool, verb, resource string) {
-			if applies {
-				needed[Permission{pod.Namespace, verb, resource}] = true
+		for _, need := range use.Needs() {
+			p := Permission{pod.Namespace, need.Verb, need.Resource}
+			if need.ClusterScoped {
+				p = p.everywhere()
 			}
-		}
-		// An eviction needs this too, for the dry-run delete before it.
-		need(true, "delete", "pods")
-		need(pod.decision == rules.Evict, "create", "pods/eviction")
-		need(pod.decision == rules.Force && pod.traits.hasFinalizers, "patch", "pods")
-		need(opts.ArchiveDir != "", "get", "pods/log")
-		need(opts.Events, "create", "events")
-		if opts.ArchiveDir != "" && opts.ArchiveSkipLogsAfter > 0 {
-			needed[Permission{Verb: "get", Resource: "nodes"}] = true
+			needed[p] = true
 		}
 	}
 	return slices.Collect(maps.Keys(needed))
@@ -99,9 +95,9 @@ func (c *Cluster) refused(ctx context.Context, permissions []Permission) ([]Perm
 	group.SetLimit(c.concurrency)
 	for _, p := range permissions {
 		group.Go(func() error {
-			// Every resource of a removal is in the core group.
-			resource, subresource, _ := strings.Cut(p.Resource, "/")
-			allowed, err := c.client.Allows(ctx, authorizationv1.ResourceAttributes{Namespace: p.Namespace, Verb: p.Verb, Resource: resource, Subresource: subresource})
+			name := schema.ParseGroupResource(p.Resource)
+			resource, subresource, _ := strings.Cut(name.Resource, "/")
+			allowed, err := c.client.Allows(ctx, authorizationv1.ResourceAttributes{Namespace: p.Namespace, Verb: p.Verb, Group: name.Group, Resource: resource, Subresource: subresource})
 			if !allowed {
 				mu.Lock()
 				defer mu.Unlock()

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"podsweep/internal/config"
+	"podsweep/internal/permission"
 	"podsweep/rules"
 	"podsweep/sweep"
 )
@@ -27,29 +28,29 @@ type Request struct {
 // Permissions returns what the sweep needs, each once.
 func (r Request) Permissions() (all []sweep.Permission) {
 	s := r.Settings
-	need := func(applies bool, namespace, verb, resource string) {
-		if p := (sweep.Permission{Namespace: namespace, Verb: verb, Resource: resource}); applies && !slices.Contains(all, p) {
-			all = append(all, p)
-		}
+	needs := permission.Use{
+		ListsPods: true, SelectsNamespaces: s.Scope.Selector != "", LooksUpNodes: r.Needs.Nodes,
+		Removes: r.Needs.Delete && !s.DryRun, Evicts: r.Needs.Evict, RemovesFinalizers: r.Needs.RemoveFinalizers,
+		RecordsEvents: s.Events, Archives: s.ArchiveDir != "", SkipsLogsOfDownNodes: s.ArchiveSkipLogsAfter > 0,
+	}.Needs()
+	for _, owner := range slices.Concat(r.Needs.Owners, r.Owners) {
+		needs = append(needs, permission.Need{Verb: "get", Resource: owner.String()})
 	}
-	removes := r.Needs.Delete && !s.DryRun
-	for _, namespace := range r.namespaces() {
-		need(true, namespace, "list", "pods")
-		// An eviction needs this too, for the dry-run delete before it.
-		need(removes, namespace, "delete", "pods")
-		need(removes && r.Needs.RemoveFinalizers, namespace, "patch", "pods")
-		need(removes && r.Needs.Evict, namespace, "create", "pods/eviction")
-		need(removes && s.ArchiveDir != "", namespace, "get", "pods/log")
-		need(removes && s.Events, namespace, "create", "events")
-		for _, owner := range slices.Concat(r.Needs.Owners, r.Owners) {
-			need(true, namespace, "get", owner.String())
-		}
-	}
-	need(s.Scope.Selector != "", "", "list", "namespaces")
-	need(r.Needs.Nodes || removes && s.ArchiveSkipLogsAfter > 0, "", "get", "nodes")
 	for _, owner := range r.ClusterOwners {
-		need(true, "", "get", owner.String())
+		needs = append(needs, permission.Need{Verb: "get", Resource: owner.String(), ClusterScoped: true})
 	}
+	seen := map[sweep.Permission]bool{}
+	add := func(namespace string, clusterScoped bool) {
+		for _, need := range needs {
+			if p := (sweep.Permission{Namespace: namespace, Verb: need.Verb, Resource: need.Resource}); need.ClusterScoped == clusterScoped && !seen[p] {
+				all, seen[p] = append(all, p), true
+			}
+		}
+	}
+	for _, namespace := range r.namespaces() {
+		add(namespace, false)
+	}
+	add("", true)
 	return all
 }
 

@@ -1,0 +1,38 @@
+// Package permission holds the one table of what podsweep asks of RBAC, and when.
+// The printed roles, the check of manifests and a plan's access reviews all read it.
+package permission
+
+// A Use is what a sweep, or one removal, does.
+type Use struct {
+	ListsPods, SelectsNamespaces, LooksUpNodes bool
+	// Removes is false in a dry run. The fields after it count only if it is true.
+	Removes                                  bool
+	Evicts, RemovesFinalizers, RecordsEvents bool
+	Archives, SkipsLogsOfDownNodes           bool
+}
+
+// A Need is one verb on one resource, which is spelled as kubectl takes it: pods/log or jobs.batch.
+type Need struct {
+	Verb, Resource string
+	ClusterScoped  bool
+}
+
+// Needs returns the permissions for a use, apart from those on owners, which the rules name.
+func (u Use) Needs() (needs []Need) {
+	const namespaced, clusterScoped = false, true
+	need := func(verb, resource string, scope, applies bool) {
+		if applies {
+			needs = append(needs, Need{verb, resource, scope})
+		}
+	}
+	need("list", "pods", namespaced, u.ListsPods)
+	// An eviction needs this too, for the dry-run delete before it.
+	need("delete", "pods", namespaced, u.Removes)
+	need("patch", "pods", namespaced, u.Removes && u.RemovesFinalizers)
+	need("create", "pods/eviction", namespaced, u.Removes && u.Evicts)
+	need("get", "pods/log", namespaced, u.Removes && u.Archives)
+	need("create", "events", namespaced, u.Removes && u.RecordsEvents)
+	need("list", "namespaces", clusterScoped, u.SelectsNamespaces)
+	need("get", "nodes", clusterScoped, u.LooksUpNodes || u.Removes && u.SkipsLogsOfDownNodes)
+	return needs
+}
