@@ -8,6 +8,7 @@ import (
 // input measures an idle run, and the refusal of input past each limit.
 func (b *bench) input() error {
 	const plan = "plan --presets awx --from input"
+	const check = "check --manifests input"
 	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := range 20 {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
@@ -32,6 +33,9 @@ func (b *bench) input() error {
 		{"a dump nested 4 million deep", plan, "a: " + strings.Repeat("[", 4<<20), 2},
 		{"20 MiB of empty documents", plan, strings.Repeat("---\n", 5<<20), 2},
 		{"20 MiB of blank lines", plan, strings.Repeat("\n", 20<<20), 2},
+		{"manifests with runaway aliases", check, aliases, 2},
+		{"manifests with 4,900 nested Lists", check, strings.Repeat(`{"kind": "List", "items": [`, 4900) + strings.Repeat("]}", 4900), 2},
+		{"a manifest of 15 MiB", check, "a: [" + strings.Repeat("x,", 15<<19) + "]", 2},
 		{"/dev/zero as a dump", "plan --presets awx --from /dev/zero", "", 2},
 	} {
 		if err := b.write("input", c.content); err != nil {

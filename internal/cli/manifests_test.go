@@ -79,7 +79,7 @@ func TestCheckManifests(t *testing.T) {
 		"beside other objects": {edits: []edits{object("kind: CronJob\napiVersion: other.example.com/v1\nspec: 1\n---\nPulled: chart\n---\nkind: Basket\nitems: 3")}, says: "Checked 1 CronJob"},
 		"image's arguments":    {edits: []edits{{"args: [run]", ""}}, says: "enforcing"},
 		"no CronJob":           {edits: []edits{{"podsweep:1", "podsweep-tools:1"}}, status: 2, says: "there is no podsweep CronJob"},
-		"broken YAML":          {edits: []edits{{"env: []", "env: ["}}, status: 2, says: "stdin: document 5: "},
+		"broken YAML":          {edits: []edits{{"env: []", "env: ["}}, status: 2, says: "stdin:35: invalid YAML"},
 		"unquoted value":       {edits: []edits{{"env: []", "env: [{name: PODSWEEP_DRY_RUN, value: true}]"}}, status: 2, says: "CronJob sweep: "},
 
 		"bad rules":        {edits: []edits{rule("phase: Faild")}, status: 2, says: "CronJob default/sweep: configmap/rules/rules.yaml:1:"},

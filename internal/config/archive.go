@@ -57,12 +57,17 @@ func asSize(s string) (int64, error) {
 	if isOff(s) {
 		return 0, nil
 	}
+	const noSize = "is not a size with a unit; write it as for a volume claim, such as 500Mi, 8Gi or 8G, or off"
+	// Parsing 1e-999999999 would take hours.
+	if strings.ContainsAny(s, "eE") {
+		return 0, invalidValue(s, noSize)
+	}
 	size, err := resource.ParseQuantity(s)
 	switch {
 	case err == nil && size.Sign() <= 0:
 		return 0, invalidValue(s, "leaves no room for any pod; write a size such as 8Gi, or off")
 	case err != nil || !sizeWithUnit.MatchString(s):
-		return 0, invalidValue(s, "is not a size with a unit; write it as for a volume claim, such as 500Mi, 8Gi or 8G, or off")
+		return 0, invalidValue(s, noSize)
 	case size.CmpInt64(math.MaxInt64/2) > 0:
 		return 0, invalidValue(s, "is larger than any disk; for no limit, write off")
 	}

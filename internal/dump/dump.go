@@ -31,7 +31,10 @@ const hint = `use the output of "kubectl get pods -o json" or "-o yaml"`
 // document marker.
 var flowStyle = regexp.MustCompile(`^[\[\s]*(#|\{\s*[A-Za-z'#])|[\r\n]---\s`)
 
-var errStop = errors.New("the caller stopped reading")
+var (
+	errStop  = errors.New("the caller stopped reading")
+	errEmpty = errors.New("the input is empty; " + hint)
+)
 
 // An Error is a mistake in the input.
 type Error struct {
@@ -55,6 +58,10 @@ type Reader struct {
 	OnUnknownField func(pod, field string)
 	// OnWarning, if set, is told once for each file of each sign that it is not whole.
 	OnWarning func(warning string)
+
+	// onManifest, if set, takes every object, and none is decoded as a pod.
+	onManifest func(Object) error
+	listDepth  int
 
 	paths []string
 	open  Opener
@@ -159,21 +166,24 @@ func (r *Reader) read(file *bufio.Reader) error {
 	}
 	if err == nil && len(r.seen)+r.others+r.lists == before {
 		// This is what a redirect leaves when kubectl fails.
-		return errors.New("the input is empty; " + hint)
+		return errEmpty
 	}
 	return err
 }
 
 // object decodes one object, and yields it if it is a pod. in is its list, or nil.
 func (r *Reader) object(data []byte, in *list) error {
-	if !bytes.HasPrefix(data, []byte("{")) {
+	if !bytes.HasPrefix(data, []byte("{")) && r.onManifest == nil {
 		return fmt.Errorf("%s is not a Kubernetes object; %s", text.Clip(string(data[:min(len(data), 50)]), 40), hint)
 	}
 	if err := checkJSONValues(data); err != nil {
 		return err
 	}
+	if r.onManifest != nil {
+		return r.manifest(data)
+	}
 	pod := &corev1.Pod{}
-	err := json.Unmarshal(data, pod)
+	err := Decode(json.Unmarshal, data, pod)
 	if err != nil {
 		// Decoding may have stopped before it came to these.
 		var named struct {

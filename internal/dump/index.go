@@ -102,7 +102,7 @@ func (x *index) answerOf(o Object) *rules.Answer {
 	}
 	if o.isNode() {
 		var node corev1.Node
-		if err := json.Unmarshal(o.JSON, &node); err != nil {
+		if err := Decode(json.Unmarshal, o.JSON, &node); err != nil {
 			return &rules.Answer{Problem: `it is unreadable in the dump; put quotes around "True" and "False", and write times as 2026-01-02T15:04:05Z`}
 		}
 		answer.NotReady, answer.NotReadySince = kube.NodeNotReady(&node)

@@ -162,6 +162,8 @@ func (s *jsonStream) readList() error {
 	case token == nil:
 		s.reader.lists++
 		return s.reader.countIdle()
+	case token != json.Delim('[') && s.reader.onManifest != nil:
+		return s.skipValue(token)
 	case token != json.Delim('['):
 		s.locate(nil)
 		return errors.New("items is not a list; " + hint)

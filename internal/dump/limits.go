@@ -59,10 +59,19 @@ func checkJSONValues(data []byte) error {
 	if len(data) < 2*maxEntries {
 		return nil
 	}
+	values, entries := countValues(data)
+	if values > maxValues {
+		return errTooManyValues
+	} else if entries > maxEntries {
+		return errTooManyEntries
+	}
+	return nil
+}
+
+func countValues(data []byte) (values, entries int) {
 	// The items of spec.containers are inside the object, its spec and the list.
 	const entryDepth = 3
-	var values, entries, depth int
-	inList := false
+	depth, inList := 0, false
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; c {
 		case '"':
@@ -80,12 +89,7 @@ func checkJSONValues(data []byte) error {
 			}
 		}
 	}
-	if values > maxValues {
-		return errTooManyValues
-	} else if entries > maxEntries {
-		return errTooManyEntries
-	}
-	return nil
+	return values, entries
 }
 
 // closingQuote returns the index of the first " that is not escaped, or len(s).

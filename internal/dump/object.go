@@ -24,6 +24,12 @@ type Object struct {
 // IsPod reports whether the object is a pod.
 func (o Object) IsPod() bool { return isPod(o.Kind) }
 
+// Values returns about how many values the object has, which decides the memory of decoding it.
+func (o Object) Values() int {
+	values, _ := countValues(o.JSON)
+	return values
+}
+
 // A fixture may leave the kind out, and so do the items of the API's own list of pods.
 func isPod(kind string) bool { return kind == "" || strings.EqualFold(strings.TrimSpace(kind), "Pod") }
 

@@ -147,5 +147,8 @@ func (s *yamlSplitter) toJSON() ([]byte, error) {
 			return nil, err
 		}
 	}
+	if s.reader.onManifest != nil {
+		return yaml.YAMLToJSON(s.batch.Bytes())
+	}
 	return yaml.YAMLToJSONStrict(s.batch.Bytes())
 }

@@ -1,10 +1,9 @@
-// Package manifest reads the output of kustomize or Helm, and works out what
-// each podsweep CronJob in it would be started with.
+// Package manifest reads the output of kustomize or Helm, and checks the settings,
+// the rules and the permissions of each podsweep CronJob in it.
 package manifest
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,113 +14,98 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"podsweep/internal/dump"
 	"podsweep/internal/rbac"
 	"podsweep/internal/text"
 )
 
-// maxBytes has room for the manifests of a whole cluster, with their CRDs.
-const maxBytes = 64 << 20
+// One budget bounds what is kept of the input, and what the CronJobs make of it by
+// references and mounts. It has room for the manifests of a whole cluster.
+const (
+	maxBytes        = 64 << 20
+	bytesPerValue   = 64
+	bytesPerSweeper = 16 << 10
+)
+
+var errTooLarge = errors.New("with $(VARIABLES) and volumes expanded, the manifests pass the limit of 64 MiB; check the variables, or build only the part that has podsweep")
 
 // Manifests are the objects that bear on a sweep. Of two with one name the later
 // counts, as with kubectl apply.
 type Manifests struct {
-	namespace  string
+	name, namespace string
+	// spent is how much of maxBytes is used.
+	spent      int
 	cronJobs   map[types.NamespacedName]*batchv1.CronJob
 	configMaps map[types.NamespacedName]*corev1.ConfigMap
 	accounts   map[types.NamespacedName]*corev1.ServiceAccount
 	roles      map[string]rbac.Object
 }
 
-// Read puts the objects that name no namespace into the given one.
-func Read(input io.Reader, namespace string) (*Manifests, error) {
-	limited := &io.LimitedReader{R: input, N: maxBytes + 1}
-	decoded, err := text.UTF8(limited)
-	if err != nil {
-		return nil, err
-	}
+// Read puts the objects that name no namespace into the given one, or else into default.
+// The name is for messages.
+func Read(name string, input io.Reader, namespace string) (*Manifests, error) {
 	m := &Manifests{
-		namespace: namespace, cronJobs: map[types.NamespacedName]*batchv1.CronJob{}, configMaps: map[types.NamespacedName]*corev1.ConfigMap{},
+		name: name, namespace: namespace, cronJobs: map[types.NamespacedName]*batchv1.CronJob{}, configMaps: map[types.NamespacedName]*corev1.ConfigMap{},
 		accounts: map[types.NamespacedName]*corev1.ServiceAccount{}, roles: map[string]rbac.Object{},
 	}
-	// This is kubectl's decoder.
-	documents := utilyaml.NewYAMLOrJSONDecoder(decoded, 4096)
-	for number := 1; ; number++ {
-		var document json.RawMessage
-		err := documents.Decode(&document)
-		switch {
-		case limited.N == 0:
-			return nil, fmt.Errorf("it has over %d MiB; build only the directory or the chart that has podsweep", maxBytes>>20)
-		case errors.Is(err, io.EOF):
-			return m, nil
-		case err == nil && len(document) > 0:
-			err = m.add(document)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d: %w; mend it, and give the output of kustomize build or helm template", number, err)
-		}
-	}
+	return m, dump.ReadManifests(name, input, m.add)
 }
 
-func (m *Manifests) add(object []byte) error {
-	var head struct {
-		metav1.TypeMeta
-		Metadata struct {
-			Name      string `json:"name"`
-			Namespace string `json:"namespace"`
-		} `json:"metadata"`
-		Items json.RawMessage `json:"items"`
-	}
-	if err := utiljson.Unmarshal(object, &head); err != nil {
-		return errors.New("it is not a Kubernetes object")
-	}
-	key := types.NamespacedName{Namespace: cmp.Or(head.Metadata.Namespace, m.namespace), Name: head.Metadata.Name}
-	var err error
-	switch group := head.GroupVersionKind().Group; {
-	case head.Kind == "List" && head.Items != nil:
-		var items []json.RawMessage
-		err = utiljson.Unmarshal(head.Items, &items)
-		for _, item := range items {
-			err = cmp.Or(err, m.add(item))
-		}
-		return err
-	case head.Kind == "CronJob" && group == batchv1.GroupName:
-		m.cronJobs[key] = &batchv1.CronJob{}
-		err = utiljson.Unmarshal(object, m.cronJobs[key])
-	case head.Kind == "ConfigMap" && group == corev1.GroupName:
-		m.configMaps[key] = &corev1.ConfigMap{}
-		err = utiljson.Unmarshal(object, m.configMaps[key])
-	case head.Kind == "ServiceAccount" && group == corev1.GroupName:
-		m.accounts[key] = &corev1.ServiceAccount{}
-		err = utiljson.Unmarshal(object, m.accounts[key])
-	case group == rbacv1.GroupName:
-		if strings.HasPrefix(head.Kind, "Cluster") {
-			key.Namespace = ""
-		}
-		var role rbac.Object
-		err = utiljson.Unmarshal(object, &role)
-		role.Metadata.Namespace = key.Namespace
-		m.roles[head.Kind+"/"+key.String()] = role
-	}
-	if err != nil {
-		return fmt.Errorf("%s %s: %w", head.Kind, key.Name, err)
+func (m *Manifests) spend(bytes int) error {
+	if m.spent += bytes; m.spent > maxBytes {
+		return errTooLarge
 	}
 	return nil
 }
 
-// Sweepers returns each container that runs podsweep in a CronJob, by the CronJob's name.
-func (m *Manifests) Sweepers() (sweepers []Sweeper) {
+func (m *Manifests) add(o dump.Object) (err error) {
+	key := types.NamespacedName{Namespace: cmp.Or(o.Namespace, m.namespace, corev1.NamespaceDefault), Name: o.Name}
+	switch group := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).Group; {
+	case o.Kind == "CronJob" && group == batchv1.GroupName:
+		m.cronJobs[key], err = decode[batchv1.CronJob](o)
+	case o.Kind == "ConfigMap" && group == corev1.GroupName:
+		m.configMaps[key], err = decode[corev1.ConfigMap](o)
+	case o.Kind == "ServiceAccount" && group == corev1.GroupName:
+		m.accounts[key], err = decode[corev1.ServiceAccount](o)
+	case group == rbacv1.GroupName:
+		if strings.HasPrefix(o.Kind, "Cluster") {
+			key.Namespace = ""
+		}
+		var role *rbac.Object
+		role, err = decode[rbac.Object](o)
+		role.Metadata.Namespace = key.Namespace
+		m.roles[o.Kind+"/"+key.String()] = *role
+	default:
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %s; write its values as Kubernetes does", text.Clip(o.Kind, 80), text.Clip(key.Name, 253), text.Clip(err.Error(), 300))
+	}
+	return m.spend(len(o.JSON) + bytesPerValue*o.Values())
+}
+
+// decode minds the case of keys, as the API server does.
+func decode[T any](o dump.Object) (*T, error) {
+	object := new(T)
+	return object, dump.Decode(utiljson.Unmarshal, o.JSON, object)
+}
+
+// sweepers returns each container that runs podsweep in a CronJob, by the CronJob's name.
+func (m *Manifests) sweepers() (sweepers []sweeper, err error) {
 	for _, name := range slices.SortedFunc(maps.Keys(m.cronJobs), func(a, b types.NamespacedName) int { return cmp.Compare(a.String(), b.String()) }) {
 		job := &m.cronJobs[name].Spec.JobTemplate.Spec
 		for _, container := range slices.Concat(job.Template.Spec.InitContainers, job.Template.Spec.Containers) {
 			if runsPodsweep(container) {
-				sweepers = append(sweepers, Sweeper{CronJob: name, NamespaceAssumed: m.cronJobs[name].Namespace == "", manifests: m, job: job, container: container})
+				if err := m.spend(bytesPerSweeper); err != nil {
+					return nil, err
+				}
+				sweepers = append(sweepers, sweeper{CronJob: name, NamespaceAssumed: m.cronJobs[name].Namespace == "" && m.namespace == "", manifests: m, job: job, container: container})
 			}
 		}
 	}
-	return sweepers
+	return sweepers, nil
 }

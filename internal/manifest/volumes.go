@@ -13,15 +13,15 @@ import (
 	"podsweep/rules"
 )
 
-// An ElsewhereError says that a path is in the image, or on a volume whose content
+// An elsewhereError says that a path is in the image, or on a volume whose content
 // the manifests do not hold.
-type ElsewhereError struct{ error }
+type elsewhereError struct{ error }
 
-func (e ElsewhereError) Unwrap() error { return e.error }
+func (e elsewhereError) Unwrap() error { return e.error }
 
-// RulesAt returns the file at a path in the container, or those of the directory.
-// Its error may be an ElsewhereError, or wrap fs.ErrNotExist.
-func (s Sweeper) RulesAt(written string) ([]rules.Source, error) {
+// rulesAt returns the file at a path in the container, or those of the directory.
+// Its error may be an elsewhereError, or wrap fs.ErrNotExist.
+func (s sweeper) rulesAt(written string) ([]rules.Source, error) {
 	at := s.absolute(written)
 	files := map[string]rules.Source{}
 	holder := s.mountOf(at)
@@ -50,14 +50,14 @@ func (s Sweeper) RulesAt(written string) ([]rules.Source, error) {
 	switch {
 	case found != nil:
 	case holder == nil:
-		return nil, ElsewhereError{fmt.Errorf("it reads its rules from %s, where nothing is mounted (%w)", written, fs.ErrNotExist)}
+		return nil, elsewhereError{fmt.Errorf("it reads its rules from %s, where nothing is mounted (%w)", written, fs.ErrNotExist)}
 	default:
 		return nil, fmt.Errorf("it reads its rules from %s, which the volume %s does not have (%w); check PODSWEEP_RULES and the ConfigMap's keys", written, holder.Name, fs.ErrNotExist)
 	}
 	return found, nil
 }
 
-func (s Sweeper) absolute(written string) string {
+func (s sweeper) absolute(written string) string {
 	if path.IsAbs(written) {
 		return path.Clean(written)
 	}
@@ -70,7 +70,7 @@ func within(name, dir string) (rest string, inside bool) {
 }
 
 // mountOf returns the innermost mount that holds an absolute path, or nil.
-func (s Sweeper) mountOf(at string) (found *corev1.VolumeMount) {
+func (s sweeper) mountOf(at string) (found *corev1.VolumeMount) {
 	for i, mount := range s.container.VolumeMounts {
 		if _, inside := within(at, s.absolute(mount.MountPath)); inside && (found == nil || len(mount.MountPath) > len(found.MountPath)) {
 			found = &s.container.VolumeMounts[i]
@@ -79,7 +79,7 @@ func (s Sweeper) mountOf(at string) (found *corev1.VolumeMount) {
 	return found
 }
 
-func (s Sweeper) volume(name string) (corev1.Volume, error) {
+func (s sweeper) volume(name string) (corev1.Volume, error) {
 	for _, volume := range s.job.Template.Spec.Volumes {
 		if volume.Name == name {
 			return volume, nil
@@ -89,7 +89,7 @@ func (s Sweeper) volume(name string) (corev1.Volume, error) {
 }
 
 // filesOf returns a volume's files, by their paths in it.
-func (s Sweeper) filesOf(name string) (map[string]rules.Source, error) {
+func (s sweeper) filesOf(name string) (map[string]rules.Source, error) {
 	volume, err := s.volume(name)
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (s Sweeper) filesOf(name string) (map[string]rules.Source, error) {
 	files := map[string]rules.Source{}
 	for _, part := range parts {
 		if part.ConfigMap == nil {
-			return nil, ElsewhereError{fmt.Errorf("its rules are on the volume %s, which is not a ConfigMap", name)}
+			return nil, elsewhereError{fmt.Errorf("its rules are on the volume %s, which is not a ConfigMap", name)}
 		}
 		if err := s.project(part.ConfigMap, files); err != nil {
 			return nil, err
@@ -112,24 +112,26 @@ func (s Sweeper) filesOf(name string) (map[string]rules.Source, error) {
 	return files, nil
 }
 
-func (s Sweeper) project(from *corev1.ConfigMapProjection, files map[string]rules.Source) error {
+func (s sweeper) project(from *corev1.ConfigMapProjection, files map[string]rules.Source) error {
 	configMap := s.configMap(from.Name)
 	if configMap == nil {
-		return ElsewhereError{fmt.Errorf("its rules are in the ConfigMap %s/%s, which is not in the manifests", s.CronJob.Namespace, from.Name)}
-	}
-	data := map[string][]byte{}
-	maps.Copy(data, configMap.BinaryData)
-	for key, value := range configMap.Data {
-		data[key] = []byte(value)
+		return elsewhereError{fmt.Errorf("its rules are in the ConfigMap %s/%s, which is not in the manifests", s.CronJob.Namespace, from.Name)}
 	}
 	items := from.Items
 	if len(items) == 0 {
-		for key := range data {
+		for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(configMap.Data)), maps.Keys(configMap.BinaryData)) {
 			items = append(items, corev1.KeyToPath{Key: key, Path: key})
 		}
 	}
 	for _, item := range items {
-		if content, found := data[item.Key]; found {
+		content, found := configMap.BinaryData[item.Key]
+		if value, isText := configMap.Data[item.Key]; isText {
+			content, found = []byte(value), true
+		}
+		if err := s.manifests.spend(bytesPerValue + len(item.Path) + len(content)); err != nil {
+			return err
+		}
+		if found {
 			files[item.Path] = rules.Source{Name: "configmap/" + from.Name + "/" + item.Key, Data: content}
 		} else if from.Optional == nil || !*from.Optional {
 			return fmt.Errorf("it mounts the key %s, which the ConfigMap %s does not have; correct the volume's items", item.Key, from.Name)
@@ -149,8 +151,8 @@ const (
 	Durable
 )
 
-// StorageAt tells the kind of storage at a path in the container.
-func (s Sweeper) StorageAt(written string) (Storage, error) {
+// storageAt tells the kind of storage at a path in the container.
+func (s sweeper) storageAt(written string) (Storage, error) {
 	mount := s.mountOf(s.absolute(written))
 	if mount == nil {
 		if security := s.container.SecurityContext; security != nil && security.ReadOnlyRootFilesystem != nil && *security.ReadOnlyRootFilesystem {

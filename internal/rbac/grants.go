@@ -17,8 +17,9 @@ import (
 
 // Grants are what some roles and bindings allow one ServiceAccount.
 type Grants struct {
-	// rules are by namespace, with "" for the whole cluster.
-	rules map[string][]rbacv1.PolicyRule
+	objects []Object
+	// bound has the indexes of the bound roles by namespace, with "" for the whole cluster.
+	bound map[string][]int
 	// UnknownRoles are bound to the account, but are not among the objects.
 	UnknownRoles []string
 }
@@ -33,7 +34,7 @@ var clusterAdmin = Object{
 // objects may lack a namespace.
 func GrantsTo(account types.NamespacedName, objects []Object) Grants {
 	objects = slices.Concat(objects, []Object{clusterAdmin})
-	g := Grants{rules: map[string][]rbacv1.PolicyRule{}}
+	g := Grants{objects: objects, bound: map[string][]int{}}
 	for _, binding := range objects {
 		namespace, ref := binding.Metadata.Namespace, binding.RoleRef
 		if ref == nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return includes(s, namespace, account) }) {
@@ -46,7 +47,7 @@ func GrantsTo(account types.NamespacedName, objects []Object) Grants {
 			g.UnknownRoles = append(g.UnknownRoles, ref.Kind+" "+ref.Name)
 			continue
 		}
-		g.rules[namespace] = append(g.rules[namespace], rulesOf(i, objects, map[int]bool{})...)
+		g.bound[namespace] = append(g.bound[namespace], i)
 	}
 	return g
 }
@@ -62,6 +63,19 @@ func includes(subject rbacv1.Subject, bindingNamespace string, account types.Nam
 	default:
 		return false
 	}
+}
+
+// rulesIn takes each role once, however often it is bound.
+func (g Grants) rulesIn(namespaces ...string) (rules []rbacv1.PolicyRule) {
+	visited := map[int]bool{}
+	for _, namespace := range namespaces {
+		for _, role := range g.bound[namespace] {
+			if !visited[role] {
+				rules = append(rules, rulesOf(role, g.objects, visited)...)
+			}
+		}
+	}
+	return rules
 }
 
 // rulesOf ignores an aggregated role's own rules, which Kubernetes overwrites.
@@ -83,23 +97,21 @@ func rulesOf(role int, objects []Object, visited map[int]bool) (rules []rbacv1.P
 }
 
 // Reach reports whether any rule applies in a namespace, or for "" cluster-wide.
-func (g Grants) Reach(namespace string) bool { return len(g.rules[""])+len(g.rules[namespace]) > 0 }
+func (g Grants) Reach(namespace string) bool { return len(g.rulesIn("", namespace)) > 0 }
 
 // Allow reports whether a permission is granted for every object of its resource.
 func (g Grants) Allow(p sweep.Permission) bool {
-	covered, _ := validation.Covers(slices.Concat(g.rules[""], g.rules[p.Namespace]), policyRules([]sweep.Permission{p}))
+	covered, _ := validation.Covers(g.rulesIn("", p.Namespace), policyRules([]sweep.Permission{p}))
 	return covered
 }
 
 // ResourceOf returns the resource that some rule names for a kind, if any.
 func (g Grants) ResourceOf(kind string) (schema.GroupResource, bool) {
-	for _, namespace := range slices.Sorted(maps.Keys(g.rules)) {
-		for _, rule := range g.rules[namespace] {
-			for _, group := range rule.APIGroups {
-				for _, name := range rule.Resources {
-					if resource := (schema.GroupResource{Group: group, Resource: name}); isResourceOf(kind, resource) {
-						return resource, true
-					}
+	for _, rule := range g.rulesIn(slices.Sorted(maps.Keys(g.bound))...) {
+		for _, group := range rule.APIGroups {
+			for _, name := range rule.Resources {
+				if resource := (schema.GroupResource{Group: group, Resource: name}); isResourceOf(kind, resource) {
+					return resource, true
 				}
 			}
 		}
