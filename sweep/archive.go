@@ -17,9 +17,9 @@ import (
 	"podsweep/internal/text"
 )
 
-// goneAfter is the time between the two answers that prove a log gone. A
+// secondAnswerDelay is the time between the two answers that prove a log gone. A
 // kubelet that has just restarted gives the same answer for a log that it has.
-const goneAfter = 10 * time.Second
+const secondAnswerDelay = 10 * time.Second
 
 type podReader interface {
 	ReadPod(ctx context.Context, pod kube.PodRef, spool podlog.Spool, use func(json.RawMessage) error) ([]podlog.Log, error)
@@ -63,6 +63,8 @@ type missingLogs struct {
 	logs []podlog.Log
 	// askAgainAt is zero if each log is known to be absent.
 	askAgainAt time.Time
+	// saved names the files that the entry had after the first visit.
+	saved []string
 }
 
 func newDiskArchiver(ctx context.Context, from podReader, opts archiveOptions) *diskArchiver {
@@ -104,11 +106,16 @@ func (a *diskArchiver) record(entry *archive.Entry, outcome Outcome, why *detail
 	if why != nil {
 		reason = why.String()
 	}
-	if err := entry.RecordOutcome(string(outcome), reason); err != nil {
+	if err := entry.RecordOutcome(string(outcome), reason, wasRefused(outcome, why)); err != nil {
 		a.outcomeWarning.Do(func() {
 			a.log.Warn("cannot record an outcome in the archive, so its entry shows unknown", "problem", err.Error())
 		})
 	}
+}
+
+// wasRefused is true only if the pod is certainly still there, with its logs.
+func wasRefused(outcome Outcome, why *detail) bool {
+	return (outcome == Blocked || outcome == Failed) && !why.effect.Uncertain && !why.effect.Accepted
 }
 
 func (a *diskArchiver) write(ctx context.Context, pod *Pod, entry *archive.Entry) (err error) {
@@ -116,7 +123,8 @@ func (a *diskArchiver) write(ctx context.Context, pod *Pod, entry *archive.Entry
 	missing, visited := a.waiting[pod]
 	delete(a.waiting, pod)
 	a.mu.Unlock()
-	if !visited {
+	// An entry that says refused may be dropped during the wait.
+	if !visited || !entry.Has(missing.saved) {
 		if missing, err = a.firstVisit(ctx, pod, entry); err != nil {
 			return err
 		}
@@ -125,13 +133,16 @@ func (a *diskArchiver) write(ctx context.Context, pod *Pod, entry *archive.Entry
 		if err := entry.Flush(); err != nil {
 			return err
 		}
+		if missing.saved, err = entry.Files(); err != nil {
+			return err
+		}
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.waiting[pod] = missing
 		return notYetError{missing.askAgainAt}
 	}
 	for _, log := range missing.logs {
-		if err := a.settle(ctx, pod, entry, log); err != nil {
+		if err := a.saveMissingLog(ctx, pod, entry, log); err != nil {
 			return err
 		}
 	}
@@ -155,7 +166,7 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 		}
 		switch err := a.copyLog(ctx, pod, entry, log, false); {
 		case errors.Is(err, podlog.ErrNoLog):
-			missing.logs, missing.askAgainAt = append(missing.logs, log), time.Now().Add(goneAfter)
+			missing.logs, missing.askAgainAt = append(missing.logs, log), time.Now().Add(secondAnswerDelay)
 		case errors.As(err, new(logError)) && !errors.Is(err, archive.ErrWrite) && state.problem != "":
 			return missing, fmt.Errorf("%w (%s)", err, state.problem)
 		case err != nil:
@@ -165,8 +176,8 @@ func (a *diskArchiver) firstVisit(ctx context.Context, pod *Pod, entry *archive.
 	return missing, nil
 }
 
-// settle saves a log that the first visit did not get, or notes that it is gone.
-func (a *diskArchiver) settle(ctx context.Context, pod *Pod, entry *archive.Entry, log podlog.Log) error {
+// saveMissingLog saves a log that the first visit did not get, or notes that it is gone.
+func (a *diskArchiver) saveMissingLog(ctx context.Context, pod *Pod, entry *archive.Entry, log podlog.Log) error {
 	if log.Absent != "" {
 		return entry.NoteMissing(log, log.Absent)
 	}

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"podsweep/internal/archive"
 	"podsweep/internal/kube"
 	"podsweep/internal/podlog"
 )
@@ -27,7 +29,7 @@ func (k *forgetfulKubelet) ReadPod(_ context.Context, _ kube.PodRef, _ podlog.Sp
 	if k.asked = append(k.asked, "pod"); len(k.asked) > 1 && k.secondPod != nil {
 		return nil, k.secondPod
 	}
-	return []podlog.Log{{Container: "lost"}, {Container: "main"}, {Container: "unstarted", Absent: "never started"}}, use([]byte(`{"spec":{}}`))
+	return []podlog.Log{{Container: "lost"}, {Container: "main"}, {Container: "unstarted", Absent: "never started"}}, use([]byte(`{"spec":{"containers":[{"name":"lost"},{"name":"main"}]}}`))
 }
 
 func (k *forgetfulKubelet) ReadLog(_ context.Context, _ kube.PodRef, log podlog.Log, _ podlog.Spool) error {
@@ -39,6 +41,54 @@ func (k *forgetfulKubelet) ReadLog(_ context.Context, _ kube.PodRef, log podlog.
 		return k.secondAnswer
 	default:
 		return podlog.ErrNoLog
+	}
+}
+
+func TestAnEntryThatWasDroppedDuringTheWaitIsWrittenAgain(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		a, pod := newDiskArchiver(t.Context(), &forgetfulKubelet{}, archiveOptions{dir: dir, log: slog.Default()}), &Pod{Namespace: "ci", Name: "a", UID: "1"}
+		if _, err := a.save(t.Context(), pod); !errors.As(err, new(notYetError)) {
+			t.Fatal(err)
+		}
+		if err := os.Remove(dir + "/ci/a-1/main.log"); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(secondAnswerDelay)
+		record, err := a.save(t.Context(), pod)
+		if err != nil {
+			t.Fatal(err)
+		}
+		record(Deleted, nil)
+		if _, err := os.Stat(dir + "/ci/a-1/main.log"); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestOnlyARefusalLetsAYoungEntryGo(t *testing.T) {
+	denied, unclear := errors.New("denied"), kube.Effect{Uncertain: true}
+	for _, test := range []struct {
+		effect  kube.Effect
+		err     error
+		dropped bool
+	}{
+		{kube.Effect{}, kube.ErrBudget, true}, {kube.Effect{}, kube.ErrNotNow, true}, {kube.Effect{}, denied, true},
+		{unclear, kube.ErrBudget, false}, {unclear, denied, false}, {kube.Effect{Accepted: true}, denied, false},
+		{kube.Effect{}, kube.ErrGone, false}, {kube.Effect{}, kube.ErrChanged, false}, {kube.Effect{Accepted: true}, nil, false},
+	} {
+		opts := archiveOptions{dir: t.TempDir(), log: slog.New(slog.DiscardHandler)}
+		a := newDiskArchiver(t.Context(), &forgetfulKubelet{asked: []string{"lost"}}, opts)
+		record, err := a.save(t.Context(), &Pod{Namespace: "ci", Name: "a", UID: "1"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		record(outcomeOf(test.effect, test.err))
+		opts.limits = archive.Limits{MaxSize: 1, Covers: func(string) bool { return true }}
+		newDiskArchiver(t.Context(), &forgetfulKubelet{}, opts)
+		if _, err := os.Stat(opts.dir + "/ci/a-1"); (err != nil) != test.dropped {
+			t.Errorf("%+v: %v", test, err)
+		}
 	}
 }
 

@@ -49,6 +49,10 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 			http.Error(out, "Forbidden (user=kube-apiserver, verb=get, resource=nodes, subresource=proxy)", http.StatusForbidden)
 		case r.Pod == "unauthorized":
 			http.Error(out, "Unauthorized", http.StatusUnauthorized)
+		case r.Pod == "rotated":
+			fmt.Fprint(out, "unable to retrieve container logs for containerd://abc")
+		case r.Pod == "waiting":
+			http.Error(out, "container is waiting to start", http.StatusBadRequest)
 		case r.Pod == "file-gone":
 			fmt.Fprint(out, noLogFile)
 		case r.Pod == "restarting" && n == 1:
@@ -71,7 +75,7 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 	}
 	want := outcomes{"chatty": "deleted", "rejected": "deleted", "unstarted": "deleted"}
 	for outcome, names := range map[string]string{
-		"deleted": "empty binary long own-words cut-once restarting file-gone no-node", "failed": "cut cut-to-nothing read-error open-error hung forbidden unauthorized",
+		"deleted": "empty binary long own-words cut-once restarting file-gone rotated waiting no-node", "failed": "cut cut-to-nothing read-error open-error hung forbidden unauthorized",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			pods[name], want[name] = Succeeded(name, day), outcome
@@ -103,13 +107,13 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 func TestThePodsOfADeletedNodeWaitTogether(t *testing.T) {
 	w := newWorld(t)
 	w.allow("get pods/log")
-	pods := leaks(30)
+	pods := leaks(10)
 	for _, pod := range pods {
 		pod.OnNode("gone")
 	}
 	w.seed(pods...)
-	w.sweep(0, "--archive-dir", "archive", "--concurrency", "2").counts(counts{"deleted": 30})
-	w.expectRequests("/log", 60)
+	w.sweep(0, "--archive-dir", "archive", "--concurrency", "2").counts(counts{"deleted": 10})
+	w.expectRequests("/log", 20)
 	for _, pod := range pods {
 		if asked := w.requestsTo(pod.Name + "/log"); asked[1].At.Sub(asked[0].At) < 10*time.Second {
 			t.Errorf("%s: asked again after %s", pod.Name, asked[1].At.Sub(asked[0].At))

@@ -21,10 +21,6 @@ import (
 func (w *world) startKubelet() string {
 	return w.kubeletServing(func(out http.ResponseWriter, r testcluster.LogRequest) {
 		switch r.Container {
-		case "rotated":
-			fmt.Fprint(out, "unable to retrieve container logs for containerd://abc")
-		case "unstarted":
-			http.Error(out, "container is waiting to start", http.StatusBadRequest)
 		case "broken":
 			http.Error(out, "runtime is down", http.StatusInternalServerError)
 		case "large":
@@ -68,15 +64,14 @@ func archivingWorld(t *testing.T) (w *world, node string) {
 func TestArchive(t *testing.T) {
 	w, node := archivingWorld(t)
 	ended := Exited(0, day)
-	whole := Failed("whole", day).OnNode(node).Restarts(1).Init("setup", ended).Container("large", ended).Container("rotated", ended).Container("unstarted", ended)
-	nodeGone := Succeeded("node-gone", day).OnNode("gone")
-	w.seed(whole, nodeGone, Succeeded("broken", day).OnNode(node).Container("broken", ended))
+	whole := Failed("whole", day).OnNode(node).Restarts(1).Init("setup", ended).Container("large", ended)
+	w.seed(whole, Succeeded("broken", day).OnNode(node).Container("broken", ended))
 	w.sweep(0, "--dry-run")
 	if _, err := os.Stat(w.path("archive")); err == nil {
 		t.Error("a dry run made an archive")
 	}
 
-	w.sweep(1).reports(outcomes{"whole": "deleted", "node-gone": "deleted", "broken": "failed"}).says("cannot archive it")
+	w.sweep(1).reports(outcomes{"whole": "deleted", "broken": "failed"}).says("cannot archive it")
 	w.expectLeft("broken")
 	files := w.archived(whole)
 	var record struct {
@@ -85,7 +80,7 @@ func TestArchive(t *testing.T) {
 		MissingLogs map[string]string
 	}
 	w.check(json.Unmarshal([]byte(files["archive.json"]), &record))
-	if record.Version != 1 || record.Rule != "finished" || len(record.MissingLogs) != 2 || record.MissingLogs["rotated.log"] == "" || len(files["large.log"]) != 4<<20 {
+	if record.Version != 1 || record.Rule != "finished" || len(record.MissingLogs) != 0 || len(files["large.log"]) != 4<<20 {
 		t.Errorf("got %+v, and %d bytes of the large log", record, len(files["large.log"]))
 	}
 	w.command(binary, "plan", "--from", "-", "-o", "json").reading(files["pod.json"]).exits(0).reports(outcomes{"whole": "would-delete"})
@@ -94,9 +89,6 @@ func TestArchive(t *testing.T) {
 	}
 	if diff := cmp.Diff(map[string]string{"main.log": "log of main\n", "main.previous.log": "log of maintrue\n", "setup.log": "log of setup\n"}, files); diff != "" {
 		t.Error(diff)
-	}
-	if noted := w.archived(nodeGone)["archive.json"]; !strings.Contains(noted, `"main.log"`) {
-		t.Errorf("the missing log is not noted in %s", noted)
 	}
 }
 
@@ -131,6 +123,10 @@ func TestAnArchiveThatCannotBeWrittenRemovesNothing(t *testing.T) {
 	w.check(os.RemoveAll(w.path("archive/" + w.namespace)))
 	w.check(os.Symlink(t.TempDir(), w.path("archive/"+w.namespace)))
 	w.sweep(1).reports(outcomes{"x": "failed"}).says("escapes")
+	w.check(os.Remove(w.path("archive/" + w.namespace)))
+	w.write("archive/other/notes.txt", "")
+	w.check(os.Symlink("other", w.path("archive/"+w.namespace)))
+	w.sweep(1).reports(outcomes{"x": "failed"}).says("it is a link")
 	w.expectRemovals(0)
 }
 

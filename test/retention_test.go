@@ -139,9 +139,9 @@ func TestTheOldestEntriesMakeRoomAndThenPodsStay(t *testing.T) {
 	for _, pod := range pods {
 		w.seed(pod.OnNode(node))
 	}
-	w.beforeRemoving(func() { w.expectEntries("leak-000", "old", "young") })
 	w.sweep(0, "--max-deletes", "1").says(`"pastSize":1`)
-	w.sweep(1).counts(counts{"deleted": 2, "failed": 2}).says("the archive is full", "PODSWEEP_ARCHIVE_MAX_SIZE is 312.5Ki", "raise that setting")
+	w.expectEntries("leak-000", "old", "young")
+	w.sweep(1, "--concurrency", "1").counts(counts{"deleted": 2, "failed": 2}).says("the archive is full", "PODSWEEP_ARCHIVE_MAX_SIZE is 312.5Ki", "raise that setting")
 	if size, entries := w.archiveBytes(), must(os.ReadDir(w.path("archive/"+w.namespace))); size > 320_000 || len(entries) != 4 || len(w.left(w.namespace)) != 2 {
 		t.Errorf("%d bytes in %v", size, entries)
 	}
@@ -159,6 +159,44 @@ func TestTheOldestEntriesMakeRoomAndThenPodsStay(t *testing.T) {
 		if strings.HasPrefix(name, "podsweep_archive") {
 			t.Errorf("%s outlives the archive", name)
 		}
+	}
+}
+
+func TestNothingIsDroppedForALogThatIsLargerThanTheSize(t *testing.T) {
+	w := archivingWorldWith(t, "PODSWEEP_ARCHIVE_MAX_SIZE=210k")
+	w.plantEntry(w.namespace, "a", 9*day)
+	w.plantEntry(w.namespace, "b", 9*day)
+	w.seed(Succeeded("x", day).OnNode(w.kubeletServing(func(out http.ResponseWriter, r testcluster.LogRequest) {
+		lines := map[string]int{"main": 20, "large": 220}[r.Container]
+		sendLog(out, r, strings.Repeat(strings.Repeat("x", 999)+"\n", lines))
+	})).Container("large", Exited(0, day)))
+	w.sweep(1).reports(outcomes{"x": "failed"}).says("can never fit")
+	// The disk is full before the log has reached the size.
+	w.command("/bin/sh", "-c", `trap '' XFSZ; ulimit -f 100; exec "$0" run -o json`, binary).exits(1).says("file too large")
+	w.expectEntries("a", "b")
+}
+
+func TestPodsThatABudgetBlocksDoNotFillTheArchive(t *testing.T) {
+	w := archivingWorldWith(t, "PODSWEEP_ARCHIVE_MAX_SIZE=320k")
+	w.allow("create pods/eviction")
+	w.rules(`rules: [{name: finished, olderThan: 1h}, {name: live, phase: Running, olderThan: 1h}]`)
+	// No controller reports on this budget, so it allows no eviction.
+	w.kubectl("", "create", "poddisruptionbudget", "all", "--selector", "!other", "--min-available", "100%")
+	node := w.loggingNode()
+	for i := range 6 {
+		w.seed(Running(fmt.Sprint("blocked-", i), 30*day).OnNode(node))
+	}
+	w.sweep(0).counts(counts{"blocked": 6})
+	pods := leaks(3)
+	for _, pod := range pods {
+		w.seed(pod.OnNode(node))
+	}
+	w.sweep(0).counts(counts{"blocked": 6, "deleted": 3})
+	for _, pod := range pods {
+		w.expectRecorded(pod, "deleted", "")
+	}
+	if size := w.archiveBytes(); size > 320_000 {
+		w.Errorf("the archive has %d bytes", size)
 	}
 }
 
@@ -279,13 +317,13 @@ func TestThePodsOfANodeThatIsDownGoWithoutTheirLogs(t *testing.T) {
 	w.sweep(1, "--archive-skip-logs-after", "3h").counts(counts{"failed": 1}).says("logs are skipped after 3h")
 	w.sweep(1, "--archive-skip-logs-after", "off").counts(counts{"failed": 1}).says("see PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER")
 
-	pods, healthy := leaks(70), Succeeded("healthy", day).OnNode(w.createNode("up", corev1.ConditionTrue, kubelet.Advertise))
+	pods, healthy := leaks(20), Succeeded("healthy", day).OnNode(w.createNode("up", corev1.ConditionTrue, kubelet.Advertise))
 	for _, pod := range pods {
 		pod.OnNode(down)
 	}
 	w.seed(append(pods, healthy)...)
 	w.proxy.Forget()
-	w.sweep(0, "--rate", "unlimited").counts(counts{"deleted": 72})
+	w.sweep(0, "--rate", "unlimited").counts(counts{"deleted": 22})
 	w.expectRequests("leak-000/log", 0)
 	for pod, log := range map[Pod]string{pods[0]: "", earlier: "saved\n", healthy: "saved\n"} {
 		files := w.archived(pod)

@@ -31,6 +31,9 @@ func writeError(err error) error {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		fix = "; enlarge the volume, or set PODSWEEP_ARCHIVE_MAX_SIZE well below its size"
 	}
+	if errors.Is(err, errNotPlain) {
+		fix = "; history and logs follow no link, so move it out of the archive"
+	}
 	return fmt.Errorf("%w: %s%s", ErrWrite, err.Error(), fix)
 }
 
@@ -51,8 +54,8 @@ type Archive struct {
 	dir string
 	// Now dates the records. It defaults to the local clock.
 	Now func() time.Time
-	// quota is nil unless Retain has set a size.
-	quota *quota
+	// limit is nil unless Retain has set a size.
+	limit *sizeLimit
 }
 
 // New returns the archive in dir.
@@ -61,17 +64,19 @@ func New(dir string) *Archive { return &Archive{dir: dir, Now: time.Now} }
 // An Entry is one pod's directory. No run drops it while it is open.
 type Entry struct {
 	archive *Archive
-	// root keeps every write inside the archive, whatever links are in it.
-	root *os.Root
-	path string
-	// dir holds a shared lock.
-	dir    *os.File
-	record Record
+	path    string
+	// parent is the namespace's directory, and dir the entry's. They keep every
+	// write inside the archive, whatever links are in it.
+	parent, dir *os.Root
+	lock        *os.File
+	record      Record
+	// sizeAtOpen is what earlier attempts left. It is 0 if there is no size limit.
+	sizeAtOpen int64
 
-	// staged are complete files that wait for room under the size limit.
+	// staged are complete files that Flush has yet to name.
 	staged []stagedFile
-	// tooLarge is set once a file is larger than that whole limit.
-	tooLarge bool
+	// writeFailed is set once the disk or the size limit has refused a file.
+	writeFailed bool
 }
 
 // Open makes the directory namespace/name-uid, or opens it if an earlier
@@ -80,32 +85,86 @@ func (a *Archive) Open(namespace, name, uid string) (*Entry, error) {
 	if err := checkNames(namespace, name, uid); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(a.dir, 0o700); err != nil {
-		return nil, writeError(err)
-	}
-	root, err := os.OpenRoot(a.dir)
+	parent, err := a.openNamespace(namespace)
 	if err != nil {
 		return nil, writeError(err)
 	}
 	e := &Entry{
-		archive: a, root: root, path: filepath.Join(namespace, entryName(name, uid)),
+		archive: a, parent: parent, path: filepath.Join(namespace, entryName(name, uid)),
 		record: Record{Version: formatVersion, Namespace: namespace, Name: name, UID: uid, MissingLogs: map[string]string{}},
 	}
+	if err := e.lockAndOpen(); err != nil {
+		_ = parent.Close()
+		return nil, writeError(err)
+	}
+	if a.limit != nil {
+		if e.sizeAtOpen = e.size(); e.sizeAtOpen > 0 {
+			a.limit.opened(e.path, e.sizeAtOpen)
+		}
+	}
+	return e, nil
+}
+
+// openNamespace refuses a link, behind which no reader would look.
+func (a *Archive) openNamespace(namespace string) (*os.Root, error) {
+	if err := os.MkdirAll(a.dir, 0o700); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(a.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(namespace, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return openDir(root, namespace)
+}
+
+func (e *Entry) lockAndOpen() (err error) {
+	name := filepath.Base(e.path)
 	// Another run may delete the directory until it is locked.
 	for range 5 {
-		if err = root.MkdirAll(e.path, 0o700); err == nil {
-			e.dir, err = lockDir(root, e.path, syscall.LOCK_SH, lockPatience)
+		if err = e.parent.MkdirAll(name, 0o700); err == nil {
+			e.lock, err = lockDir(e.parent, name, syscall.LOCK_SH, lockTimeout)
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
 			break
 		}
 	}
 	if err != nil {
-		_ = root.Close()
-		return nil, writeError(err)
+		return err
 	}
-	a.quota.open(e)
-	return e, nil
+	if e.dir, err = openDir(e.parent, name); err != nil {
+		_ = e.lock.Close()
+	}
+	return err
+}
+
+func (e *Entry) size() int64 {
+	files, _ := ownFiles(e.dir, false)
+	return sizeOf(files)
+}
+
+// Has reports whether the entry has all of these files.
+func (e *Entry) Has(names []string) bool {
+	for _, name := range names {
+		if _, err := e.dir.Lstat(name); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// Files returns the names of the manifest and the logs that the entry has.
+func (e *Entry) Files() (names []string, err error) {
+	files, err := ownFiles(e.dir, false)
+	for _, file := range files {
+		if name := file.Name(); name == manifestFile || logFile.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names, writeError(err)
 }
 
 // entryName cuts the pod's name if it must.
@@ -116,17 +175,20 @@ func entryName(name, uid string) string {
 // Close releases the directory, and removes it if nothing was saved. Only
 // Commit makes the entry durable.
 func (e *Entry) Close() {
-	if !e.tooLarge {
-		// What a failed attempt got may be gone from the cluster by the next.
+	// What a failed attempt got may be gone from the cluster by the next. But no
+	// other entry is dropped for a pod that does not fit.
+	if !e.writeFailed {
 		_ = e.Flush()
 	}
 	e.discardStaged()
-	e.archive.quota.close(e)
-	if info, err := e.root.Lstat(e.path); err == nil && info.IsDir() && tryLock(e.dir, syscall.LOCK_EX) {
-		_ = e.root.Remove(e.path)
+	if limit := e.archive.limit; limit != nil {
+		// Deferred until the lock has ended, since this entry may be the first to go.
+		defer limit.closed(candidate{e.path, e.record.ArchivedAt.Unix(), e.size(), e.record.Refused})
 	}
-	_ = e.dir.Close()
-	_ = e.root.Close()
+	if tryLock(e.lock, syscall.LOCK_EX) {
+		_ = e.parent.Remove(filepath.Base(e.path))
+	}
+	_ = errors.Join(e.lock.Close(), e.dir.Close(), e.parent.Close())
 }
 
 // WriteManifest writes an item of a pod list as a manifest that stands alone.
@@ -153,5 +215,5 @@ func (d *Draft) WriteManifest(item json.RawMessage) error {
 
 // KeepManifest makes a draft the entry's manifest.
 func (e *Entry) KeepManifest(manifest *Draft) error {
-	return e.stage(manifest, manifestFile, func() error { return manifest.keepAs(manifestFile) })
+	return e.stage(manifest, func() error { return manifest.keepAs(manifestFile) })
 }

@@ -40,6 +40,22 @@ func TestNoNameLeavesTheDirectory(t *testing.T) {
 	}
 }
 
+func TestNothingIsSavedBehindALink(t *testing.T) {
+	for link, target := range map[string]string{"ci": "other", "ci/a-" + someUID: "moved", "ci/a-" + someUID + "/main.log": "moved"} {
+		a := newTestArchive(t)
+		link = filepath.Join(a.dir, link)
+		if filepath.Ext(link) == ".log" {
+			plant(t, filepath.Dir(link), files{target: "xxxx"})
+		} else {
+			plant(t, filepath.Join(filepath.Dir(link), target), nil)
+		}
+		a.check(os.Symlink(target, link))
+		if err := savePod(New(a.dir), "a", 2, "deleted"); !errors.Is(err, ErrWrite) || !strings.Contains(err.Error(), "it is a link") {
+			t.Errorf("%s: %v", link, err)
+		}
+	}
+}
+
 func TestTheLongestNameFits(t *testing.T) {
 	entry := open(t, t.TempDir(), strings.Repeat("a", 253))
 	if err := entry.Commit("rule", "reason"); err != nil || !strings.HasSuffix(entry.path, "a-1234") {

@@ -24,7 +24,7 @@ func TestAnOutcomeIsUnknownUntilItIsRecorded(t *testing.T) {
 		entry, err := commitPod(archive, "a", 10)
 		a.check(err)
 		a.expectOutcome("", "")
-		a.check(entry.RecordOutcome(outcome, "why"))
+		a.check(entry.RecordOutcome(outcome, "why", false))
 		entry.Close()
 		if record := a.expectOutcome(outcome, "why"); !record.ArchivedAt.Equal(at) || !record.OutcomeAt.Equal(at) {
 			t.Errorf("it is not dated by the archive's clock: %+v", record)
@@ -35,7 +35,7 @@ func TestAnOutcomeIsUnknownUntilItIsRecorded(t *testing.T) {
 func TestTheSlowerOfTwoRunsLeavesDeleted(t *testing.T) {
 	a := newTestArchive(t)
 	slow, err := commitPod(New(a.dir), "a", 10)
-	a.check(err, savePod(New(a.dir), "a", 10, "deleted"), slow.RecordOutcome("gone", "it was already gone"))
+	a.check(err, savePod(New(a.dir), "a", 10, "deleted"), slow.RecordOutcome("gone", "it was already gone", false))
 	slow.Close()
 	a.expectOutcome("deleted", "")
 	a.check(savePod(New(a.dir), "a", 10, "changed"))

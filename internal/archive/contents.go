@@ -1,9 +1,8 @@
 package archive
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,6 +29,7 @@ type contents struct {
 	// touched is the latest sign of a write, and decides whether it may go. A
 	// clock that was behind cannot make the entry old, unless it dated all of them.
 	touched time.Time
+	refused bool
 }
 
 // readContents, unless it must be exact, takes an entry's only log for podsweep's
@@ -56,6 +56,7 @@ func readContents(root *os.Root, item Item, exact bool) (contents, error) {
 		return c, c.dateByFiles(dir)
 	}
 	c.date, c.touched = item.Record.ArchivedAt, later(item.Record.ArchivedAt, item.Record.OutcomeAt)
+	c.refused = item.Record.wasRefused()
 	// The local clock dates files. One from its future is known to be wrong.
 	future := time.Now().Add(MinAge)
 	for _, file := range c.files {
@@ -75,13 +76,6 @@ func (c *contents) dateByFiles(dir *os.Root) error {
 	}
 	for _, file := range c.files {
 		c.touched = later(c.touched, file.ModTime())
-	}
-	if len(c.files) == 0 {
-		info, err := dir.Stat(".")
-		if err != nil {
-			return err
-		}
-		c.touched = info.ModTime()
 	}
 	c.date = c.touched
 	return nil
@@ -119,23 +113,15 @@ func ownFiles(dir *os.Root, exact bool) ([]fs.FileInfo, error) {
 	if logs == 0 || logs == 1 && !exact {
 		return files, nil
 	}
-	// With no manifest to ask, the name alone counts.
-	containers, _ := readFile(dir, manifestFile, decodeContainers)
+	containers, err := readFile(dir, manifestFile, decodeContainers)
+	if err != nil {
+		// Not wrapped, as in readContents.
+		return nil, fmt.Errorf("only the manifest says which logs are podsweep's: %s", err.Error())
+	}
 	return slices.DeleteFunc(files, func(file fs.FileInfo) bool {
 		container, _, _ := strings.Cut(file.Name(), ".")
-		return len(containers) > 0 && logFile.MatchString(file.Name()) && !slices.Contains(containers, container)
+		return logFile.MatchString(file.Name()) && !slices.Contains(containers.Names, container)
 	}), nil
-}
-
-func decodeContainers(manifest io.Reader) (names []string, err error) {
-	var pod struct {
-		Spec struct{ InitContainers, Containers, EphemeralContainers []struct{ Name string } }
-	}
-	err = json.NewDecoder(io.LimitReader(manifest, maxMetadataBytes)).Decode(&pod)
-	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers, pod.Spec.EphemeralContainers) {
-		names = append(names, container.Name)
-	}
-	return names, err
 }
 
 func sizeOf(files []fs.FileInfo) (size int64) {

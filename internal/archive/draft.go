@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 const (
@@ -19,35 +18,36 @@ const (
 type Draft struct {
 	entry *Entry
 	file  *os.File
-	path  string
+	name  string
 	size  int64
-	// inFlight is how much of it the quota counts as a draft.
-	inFlight int64
 	// staged is set while the entry, and not the caller, must close it.
 	staged bool
 }
 
 // NewDraft makes an empty draft in the entry's directory.
 func (e *Entry) NewDraft() (*Draft, error) {
-	path := filepath.Join(e.path, draftPrefix+rand.Text())
-	file, err := e.root.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	name := draftPrefix + rand.Text()
+	file, err := e.dir.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, writeError(err)
 	}
-	return &Draft{entry: e, file: file, path: path}, nil
+	return &Draft{entry: e, file: file, name: name}, nil
 }
 
-func (d *Draft) Write(p []byte) (int, error) {
-	if d.size+int64(len(p)) > maxFileBytes {
-		return 0, writeError(errors.New("the file is larger than the limit of 1 GiB"))
+func (d *Draft) Write(p []byte) (n int, err error) {
+	switch size, limit := d.size+int64(len(p)), d.entry.archive.limit; {
+	case size > maxFileBytes:
+		err = writeError(errors.New("the file is larger than the limit of 1 GiB"))
+	case limit != nil && size > limit.MaxSize:
+		err = limit.checkRoom(size)
+	default:
+		n, err = d.file.WriteAt(p, d.size)
+		d.size, err = d.size+int64(n), writeError(err)
 	}
-	if err := d.entry.archive.quota.grow(d, int64(len(p))); err != nil {
-		d.entry.tooLarge = true
-		return 0, err
+	if err != nil {
+		d.entry.writeFailed = true
 	}
-	n, err := d.file.WriteAt(p, d.size)
-	d.size += int64(n)
-	return n, writeError(err)
+	return n, err
 }
 
 // ReadAt reads what has been written.
@@ -59,7 +59,6 @@ func (d *Draft) Reset() error {
 		return nil
 	}
 	d.size = 0
-	d.entry.archive.quota.release(d)
 	return writeError(d.file.Truncate(0))
 }
 
@@ -69,8 +68,7 @@ func (d *Draft) Close() {
 		return
 	}
 	_ = d.file.Close()
-	_ = d.entry.root.Remove(d.path)
-	d.entry.archive.quota.release(d)
+	_ = d.entry.dir.Remove(d.name)
 }
 
 func (d *Draft) content() *io.SectionReader { return io.NewSectionReader(d.file, 0, d.size) }
@@ -85,5 +83,5 @@ func (d *Draft) keepAs(name string) error {
 func (d *Draft) sync() error { return writeError(errors.Join(d.file.Sync(), d.file.Close())) }
 
 func (d *Draft) rename(name string) error {
-	return writeError(d.entry.root.Rename(d.path, filepath.Join(d.entry.path, name)))
+	return writeError(d.entry.dir.Rename(d.name, name))
 }

@@ -8,23 +8,22 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
-	"time"
 )
 
 // errInUse is an entry that is being written, or has been since the walk.
 var errInUse = errors.New("it is in use")
 
-// dropEntry deletes podsweep's files of an entry that was last touched before
-// the limit, and its directory if that leaves it empty. It looks at the entry
-// again under lock, and writes nothing, so it works on a full disk.
-func dropEntry(root *os.Root, path string, limit time.Time) error {
+// dropEntry deletes podsweep's files of an entry, and its directory if that
+// leaves it empty. It asks mayGo again under lock, and writes nothing, so it
+// works on a full disk.
+func dropEntry(root *os.Root, path string, mayGo func(contents) bool) error {
 	namespace, name := filepath.Dir(path), filepath.Base(path)
 	parent, err := openDir(root, namespace)
 	if err != nil {
 		return err
 	}
 	defer parent.Close()
-	namespaceLock, err := lockDir(parent, ".", syscall.LOCK_EX, lockPatience)
+	namespaceLock, err := lockDir(parent, ".", syscall.LOCK_EX, lockTimeout)
 	if err != nil {
 		return err
 	}
@@ -43,12 +42,12 @@ func dropEntry(root *os.Root, path string, limit time.Time) error {
 	}
 	defer lock.Close()
 
-	item, _ := inspect(parent, namespace, name)
+	item := inspect(parent, namespace, name)
 	entry, err := readContents(root, item, true)
 	if err != nil {
 		return err
 	}
-	if !entry.touched.Before(limit) {
+	if !mayGo(entry) {
 		return errInUse
 	}
 	for _, file := range inDropOrder(entry.files) {

@@ -14,20 +14,20 @@ import (
 //   - An entry's is shared by those who write it, and exclusive to drop it.
 //   - A namespace's is exclusive, for the moment of one drop or one new record.
 
-// lockPatience ends the wait for a run that is frozen.
-const lockPatience = 5 * time.Second
+// lockTimeout ends the wait for a run that is frozen.
+const lockTimeout = 5 * time.Second
 
 var errLocked = errors.New("another run has locked it")
 
 // lockDir returns the open directory; closing it ends the lock. The error is
 // fs.ErrNotExist if the directory was deleted before it was locked.
-func lockDir(parent *os.Root, name string, how int, patience time.Duration) (*os.File, error) {
+func lockDir(parent *os.Root, name string, how int, timeout time.Duration) (*os.File, error) {
 	dir, err := parent.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	for start := time.Now(); !tryLock(dir, how); time.Sleep(time.Millisecond) {
-		if time.Since(start) >= patience {
+		if time.Since(start) >= timeout {
 			_ = dir.Close()
 			return nil, errLocked
 		}

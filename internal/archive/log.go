@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"podsweep/internal/podlog"
 )
@@ -15,10 +14,7 @@ import (
 const maxErrorBytes = 1024
 
 func logName(log podlog.Log) string {
-	if log.Previous {
-		return log.Container + ".previous"
-	}
-	return log.Container
+	return LogFile{Container: log.Container, Previous: log.Previous}.Name()
 }
 
 // A savedLog is the copy that an earlier attempt left. It may be cut, or end
@@ -32,7 +28,7 @@ type savedLog struct {
 
 // openSaved returns nil if there is no such file.
 func (e *Entry) openSaved(name string) (*savedLog, error) {
-	file, err := e.root.Open(filepath.Join(e.path, name))
+	file, err := openFile(e.dir, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -63,11 +59,11 @@ func (e *Entry) KeepLog(log podlog.Log, draft *Draft) error {
 	if err := checkNames(log.Container); err != nil {
 		return err
 	}
-	return e.stage(draft, logName(log)+".log", func() error { return e.placeLog(log, draft) })
+	return e.stage(draft, func() error { return e.placeLog(log, draft) })
 }
 
 func (e *Entry) placeLog(log podlog.Log, draft *Draft) error {
-	name, other := logName(log)+".log", logName(log)+".other.log"
+	name, other := logName(log), LogFile{Container: log.Container, Previous: log.Previous, Other: true}.Name()
 	saved, err := e.openSaved(name)
 	if err != nil {
 		return err
@@ -86,7 +82,7 @@ func (e *Entry) placeLog(log podlog.Log, draft *Draft) error {
 	case draft.size < saved.content.Size():
 		return draft.keepAs(other)
 	}
-	if err := e.root.Rename(filepath.Join(e.path, name), filepath.Join(e.path, other)); err != nil {
+	if err := e.dir.Rename(name, other); err != nil {
 		return writeError(err)
 	}
 	return draft.keepAs(name)
@@ -95,7 +91,7 @@ func (e *Entry) placeLog(log podlog.Log, draft *Draft) error {
 // isInPreviousLog is true of an earlier copy if the container has restarted since.
 func (e *Entry) isInPreviousLog(log podlog.Log, content *io.SectionReader) bool {
 	log.Previous = true
-	previous, _ := e.openSaved(logName(log) + ".log")
+	previous, _ := e.openSaved(logName(log))
 	if previous == nil {
 		return false
 	}
@@ -124,7 +120,7 @@ func (e *Entry) NoteMissing(log podlog.Log, why string) error {
 	if err := checkNames(log.Container); err != nil {
 		return err
 	}
-	name := logName(log) + ".log"
+	name := logName(log)
 	e.record.MissingLogs[name] = why
 	saved, err := e.openSaved(name)
 	if saved == nil {
@@ -135,5 +131,5 @@ func (e *Entry) NoteMissing(log podlog.Log, why string) error {
 		return nil
 	}
 	e.record.MissingLogs[name] += "; an earlier attempt got: " + saved.kubeletError
-	return writeError(e.root.Remove(filepath.Join(e.path, name)))
+	return writeError(e.dir.Remove(name))
 }

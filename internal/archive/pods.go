@@ -1,110 +1,86 @@
 package archive
 
 import (
-	"bytes"
 	"cmp"
-	"compress/flate"
-	"encoding/json"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+	"unique"
 )
-
-// blockBytes is how much text is sorted and compressed at a time.
-const blockBytes = 1 << 20
 
 // A Pod is a whole entry.
 type Pod struct {
 	Record
 	// Path is its directory, from the Reader's.
-	Path string `json:"path"`
+	Path string
 }
 
-func oldestFirst(a, b *Pod) int {
-	if byTime := a.ArchivedAt.Compare(b.ArchivedAt); byTime != 0 {
+// Pods holds entries in half the memory that a slice of Pod would take.
+type Pods struct{ pods []*compactPod }
+
+type compactPod struct {
+	archivedAt, outcomeAt time.Time
+	name, uid, reason     string
+	missingLogs           map[string]string
+	common                unique.Handle[commonFields]
+}
+
+// commonFields are the same for many pods, which share one copy.
+type commonFields struct {
+	namespace, rule, outcome, outcomeReason string
+	// parent is the directory that holds the entry, or "" if the entry is the Reader's own.
+	parent string
+}
+
+func (p *Pods) add(path string, r Record) {
+	common := commonFields{namespace: r.Namespace, rule: r.Rule, outcome: r.Outcome, outcomeReason: r.OutcomeReason}
+	if path != "." {
+		common.parent = filepath.Dir(path)
+	}
+	pod := &compactPod{archivedAt: r.ArchivedAt, outcomeAt: r.OutcomeAt, name: r.Name, uid: r.UID, reason: r.Reason, common: unique.Make(common)}
+	if len(r.MissingLogs) > 0 {
+		pod.missingLogs = r.MissingLogs
+	}
+	p.pods = append(p.pods, pod)
+}
+
+func (c *compactPod) expand() Pod {
+	common := c.common.Value()
+	pod := Pod{Path: ".", Record: Record{
+		Version: formatVersion, ArchivedAt: c.archivedAt, Namespace: common.namespace, Name: c.name, UID: c.uid,
+		Rule: common.rule, Reason: c.reason, MissingLogs: c.missingLogs,
+		Outcome: common.outcome, OutcomeReason: common.outcomeReason, OutcomeAt: c.outcomeAt,
+	}}
+	if common.parent != "" {
+		pod.Path = filepath.Join(common.parent, entryName(c.name, c.uid))
+	}
+	return pod
+}
+
+func oldestFirst(a, b *compactPod) int {
+	if byTime := a.archivedAt.Compare(b.archivedAt); byTime != 0 {
 		return byTime
 	}
-	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name), strings.Compare(a.UID, b.UID))
+	return cmp.Or(strings.Compare(a.common.Value().namespace, b.common.Value().namespace), strings.Compare(a.name, b.name), strings.Compare(a.uid, b.uid))
 }
 
-// Pods holds entries in sorted, compressed blocks. A year's records are too
-// large for the CronJob's memory as they are, and a second reading of a network
-// volume would take minutes.
-type Pods struct {
-	blocks [][]byte
-	// open is the next block, which has openBytes of text so far.
-	open       []encodedPod
-	openBytes  int
-	compressor *flate.Writer
-}
-
-type encodedPod struct {
-	*Pod
-	text []byte
-}
-
-func (p *Pods) add(pod Pod) error {
-	text, err := json.Marshal(pod)
-	if err != nil {
-		return err
-	}
-	p.open = append(p.open, encodedPod{&pod, text})
-	if p.openBytes += len(text); p.openBytes >= blockBytes {
-		p.endBlock()
-	}
-	return nil
-}
-
-// endBlock writes only to memory, and cannot fail.
-func (p *Pods) endBlock() {
-	if len(p.open) == 0 {
-		return
-	}
-	if p.compressor == nil {
-		p.compressor, _ = flate.NewWriter(nil, flate.BestSpeed)
-	}
-	slices.SortFunc(p.open, func(a, b encodedPod) int { return oldestFirst(a.Pod, b.Pod) })
-	var block bytes.Buffer
-	p.compressor.Reset(&block)
-	for _, pod := range p.open {
-		_, _ = p.compressor.Write(pod.text)
-	}
-	_ = p.compressor.Close()
-	p.blocks, p.open, p.openBytes = append(p.blocks, bytes.Clone(block.Bytes())), nil, 0
+// sort also leaves only one of the copies of an entry.
+func (p *Pods) sort() {
+	slices.SortFunc(p.pods, oldestFirst)
+	p.pods = slices.CompactFunc(p.pods, func(a, b *compactPod) bool { return oldestFirst(a, b) == 0 })
 }
 
 // IsEmpty reports whether there is no pod.
-func (p *Pods) IsEmpty() bool { return len(p.blocks) == 0 }
+func (p *Pods) IsEmpty() bool { return len(p.pods) == 0 }
 
-// A blockReader has the oldest pod of its block that has not been passed on.
-type blockReader struct {
-	decoder *json.Decoder
-	next    Pod
-}
-
-func (b *blockReader) advance() bool {
-	b.next = Pod{}
-	return b.decoder.Decode(&b.next) == nil
-}
-
-// All yields the pods oldest first, and only one of the copies of an entry. It
-// can be used again.
+// All yields the pods, oldest first.
 func (p *Pods) All() iter.Seq[Pod] {
 	return func(yield func(Pod) bool) {
-		var readers []*blockReader
-		for _, block := range p.blocks {
-			if reader := (&blockReader{decoder: json.NewDecoder(flate.NewReader(bytes.NewReader(block)))}); reader.advance() {
-				readers = append(readers, reader)
-			}
-		}
-		var last Pod
-		for len(readers) > 0 {
-			oldest := slices.MinFunc(readers, func(a, b *blockReader) int { return oldestFirst(&a.next, &b.next) })
-			if oldestFirst(&last, &oldest.next) != 0 && !yield(oldest.next) {
+		for _, pod := range p.pods {
+			if !yield(pod.expand()) {
 				return
-			}
-			if last = oldest.next; !oldest.advance() {
-				readers = slices.DeleteFunc(readers, func(reader *blockReader) bool { return reader == oldest })
 			}
 		}
 	}

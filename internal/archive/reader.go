@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // uncutBytes is how much of a pod's name is sure to be in its directory's name.
@@ -67,23 +65,20 @@ func (r *Reader) Find(ctx context.Context, q Query, skipped func(Item)) (*Pods, 
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if item.State == Whole && q.wants(item.Record) {
-			if item.Err = pods.add(Pod{item.Record, item.Path}); item.Err != nil {
-				item.State = Damaged
-			}
-		}
-		if item.State != Whole && item.State != Foreign {
+		if item.State != Whole {
 			skipped(item)
+		} else if q.wants(item.Record) {
+			pods.add(item.Path, item.Record)
 		}
 	}
-	pods.endBlock()
+	pods.sort()
 	return pods, nil
 }
 
 // HasEntries reports whether podsweep has written anything here.
 func (r *Reader) HasEntries() bool {
 	for item := range r.items(Query{}) {
-		if item.State != Foreign && item.State != Unreadable {
+		if item.State != Unreadable {
 			return true
 		}
 	}
@@ -104,57 +99,11 @@ func (r *Reader) ownRecord() (Record, error) {
 	return withIdentity(r.root, record)
 }
 
-// items is like Walk, but also finds entries one and two levels higher.
 func (r *Reader) items(q Query) iter.Seq[Item] {
-	return func(yield func(Item) bool) {
-		if record, err := r.ownRecord(); err == nil {
-			yield(Item{Path: ".", State: Whole, Record: record})
-			return
-		}
-		for name, err := range namesIn(r.root) {
-			if err != nil {
-				yield(Item{Path: ".", State: Unreadable, Err: err})
-				return
-			}
-			// A namespace may be named like an entry, so only the content tells.
-			item, exists := Item{}, true
-			if nameAndUID.MatchString(name) && q.wantsDirectory(name) {
-				item, exists = inspect(r.root, "", name)
-			}
-			more := true
-			switch {
-			case !exists:
-			case item.State != Foreign:
-				more = yield(item)
-			case len(validation.IsDNS1123Label(name)) == 0 && q.wantsNamespace(name):
-				more = r.itemsOf(name, q, yield)
-			}
-			if !more {
-				return
-			}
-		}
+	if record, err := r.ownRecord(); err == nil {
+		return slices.Values([]Item{{Path: ".", State: Whole, Record: record}})
 	}
-}
-
-func (r *Reader) itemsOf(namespace string, q Query, yield func(Item) bool) (more bool) {
-	dir, err := openDir(r.root, namespace)
-	if err != nil {
-		item, exists := unopened(namespace, err)
-		return !exists || yield(item)
-	}
-	defer dir.Close()
-	for name, err := range namesIn(dir) {
-		if err != nil {
-			return yield(Item{Path: namespace, State: Unreadable, Err: err})
-		}
-		if !q.wantsDirectory(name) {
-			continue
-		}
-		if item, exists := inspect(dir, namespace, name); exists && !yield(item) {
-			return false
-		}
-	}
-	return true
+	return walk(r.root, q.wantsNamespace, q.wantsDirectory)
 }
 
 // open opens one of an entry's files, and follows no link on the way.

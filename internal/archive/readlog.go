@@ -2,6 +2,7 @@ package archive
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -61,6 +62,14 @@ func (r *Reader) Containers(pod Pod) (Containers, error) {
 		return Containers{}, err
 	}
 	defer file.Close()
+	containers, err := decodeContainers(file)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", manifestFile, err)
+	}
+	return containers, err
+}
+
+func decodeContainers(file io.Reader) (Containers, error) {
 	var manifest struct {
 		Metadata struct{ Annotations map[string]string }
 		Spec     struct {
@@ -72,14 +81,14 @@ func (r *Reader) Containers(pod Pod) (Containers, error) {
 		err = json.NewDecoder(content).Decode(&manifest)
 	}
 	if err != nil {
-		return Containers{}, fmt.Errorf("%s: %w", manifestFile, err)
+		return Containers{}, err
 	}
 	var c Containers
 	for _, container := range slices.Concat(manifest.Spec.Containers, manifest.Spec.InitContainers, manifest.Spec.EphemeralContainers) {
 		c.Names = append(c.Names, container.Name)
 	}
 	if len(c.Names) == 0 {
-		return c, fmt.Errorf("%s: it names no container", manifestFile)
+		return c, errors.New("it names no container")
 	}
 	c.Default = manifest.Metadata.Annotations["kubectl.kubernetes.io/default-container"]
 	if c.Annotated = slices.Contains(c.Names, c.Default); !c.Annotated {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -45,6 +46,13 @@ type Record struct {
 	Outcome       string    `json:"outcome,omitempty"`
 	OutcomeReason string    `json:"outcomeReason,omitempty"`
 	OutcomeAt     time.Time `json:"outcomeAt,omitzero"`
+	// Refused is set if the removal was refused, so that the pod has certainly stayed.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// wasRefused also knows the records that were written before there was a field for it.
+func (r Record) wasRefused() bool {
+	return r.Refused || r.Outcome == "blocked" && !strings.Contains(r.OutcomeReason, "may have removed it")
 }
 
 func decodeRecord(from io.Reader) (Record, error) {

@@ -36,9 +36,9 @@ type Retention struct {
 
 	pastAge, pastSize int
 	freed             int64
-	// redated counts the entries that are past the age only by their record.
-	redated          int
-	skipped, refused problems
+	// newerFiles counts the entries that are past the age only by their record.
+	newerFiles           int
+	skipped, undroppable problems
 	// lockedOut is set once another run has held a lock for too long.
 	lockedOut bool
 }
@@ -63,12 +63,12 @@ func (p *problems) warn(log *slog.Logger, message string) {
 }
 
 // Retain drops the entries that are past the limits now. From then on, until ctx
-// ends, it drops more as new entries need the room. Call it before Open.
+// ends, it drops more after each new entry. Call it before Open.
 func (a *Archive) Retain(ctx context.Context, limits Limits, log *slog.Logger) *Retention {
 	r := &Retention{Limits: limits, ctx: ctx, dir: a.dir, log: log}
 	switch {
 	case limits.MaxSize > 0:
-		a.quota = newQuota(r)
+		a.limit = newSizeLimit(r)
 	case limits.MaxAge > 0 && limits.Hold == "":
 		for entry := range r.entries() {
 			r.expire(entry)
@@ -80,7 +80,6 @@ func (a *Archive) Retain(ctx context.Context, limits Limits, log *slog.Logger) *
 // entries yields podsweep's own, except those whose size and files do not matter.
 func (r *Retention) entries() iter.Seq[contents] {
 	return func(yield func(contents) bool) {
-		r.skipped, r.redated = problems{}, 0
 		root, err := os.OpenRoot(r.dir)
 		if err != nil {
 			if !errors.Is(err, fs.ErrNotExist) {
@@ -89,7 +88,7 @@ func (r *Retention) entries() iter.Seq[contents] {
 			return
 		}
 		defer root.Close()
-		for item := range Walk(root, r.Covers) {
+		for item := range entriesIn(root, r.Covers) {
 			if r.ctx.Err() != nil {
 				r.log.Warn("the run ended while it was still applying the archive's limits; if that repeats, raise PODSWEEP_TIMEOUT")
 				return
@@ -116,24 +115,25 @@ func (r *Retention) expire(entry contents) bool {
 	if r.MaxAge == 0 || !entry.date.Before(limit) {
 		return false
 	}
-	if !entry.touched.Before(limit) {
-		r.redated++
+	isOld := func(entry contents) bool { return entry.touched.Before(limit) }
+	if !isOld(entry) {
+		r.newerFiles++
 		return false
 	}
-	return r.drop(entry.path, entry.size, limit, "age", &r.pastAge)
+	return r.drop(entry.path, entry.size, isOld, "age", &r.pastAge)
 }
 
 func (r *Retention) mayDrop() bool { return r.Hold == "" && !r.lockedOut && r.ctx.Err() == nil }
 
 // drop reports whether the entry is gone, also if another run was faster.
-func (r *Retention) drop(path string, size int64, limit time.Time, past string, count *int) bool {
+func (r *Retention) drop(path string, size int64, mayGo func(contents) bool, past string, count *int) bool {
 	if !r.mayDrop() {
 		return false
 	}
 	root, err := os.OpenRoot(r.dir)
 	if err == nil {
 		defer root.Close()
-		err = dropEntry(root, path, limit)
+		err = dropEntry(root, path, mayGo)
 	}
 	switch {
 	case err == nil:
@@ -145,7 +145,7 @@ func (r *Retention) drop(path string, size int64, limit time.Time, past string, 
 		return true
 	case !errors.Is(err, errInUse):
 		r.lockedOut = errors.Is(err, errLocked)
-		r.refused.add(path, err)
+		r.undroppable.add(path, err)
 	}
 	return false
 }
@@ -155,12 +155,12 @@ func (r *Retention) LogSummary() {
 	if r.pastAge+r.pastSize > 0 {
 		r.log.Info("archive entries dropped", "pastAge", r.pastAge, "pastSize", r.pastSize, "bytes", r.freed)
 	}
-	if r.redated > 0 {
-		r.log.Info("archive entries are past the age by their records, but stay because their files are newer", "entries", r.redated)
+	if r.newerFiles > 0 {
+		r.log.Info("archive entries are past the age by their records, but stay because their files are newer", "entries", r.newerFiles)
 	}
 	if r.Hold != "" && (r.MaxAge > 0 || r.MaxSize > 0) {
 		r.log.Warn("no archive entry is dropped, because " + r.Hold)
 	}
 	r.skipped.warn(r.log, "archive entries that podsweep cannot read are neither counted nor dropped; delete them yourself")
-	r.refused.warn(r.log, "archive entries cannot be dropped; check the volume, and who owns its files")
+	r.undroppable.warn(r.log, "archive entries cannot be dropped; check the volume, and who owns its files")
 }

@@ -45,7 +45,7 @@ func (a *testArchive) pathOf(name string, file ...string) string {
 // firstRelease returns an entry's files as the first release wrote them, with this size in all.
 func firstRelease(name string, age time.Duration, size int) files {
 	record := strings.Replace(oldRecord, "2026-01-02T03:04:05Z", time.Now().Add(-age).UTC().Format(time.RFC3339), 1)
-	manifest := strings.Replace(manifestOf(name), `"name": "no"`, `"containers": [{"name": "main"}]`, 1)
+	manifest := manifestOf(name)
 	return files{recordFile: record, manifestFile: manifest, "main.log": strings.Repeat("x", size-len(record)-len(manifest))}
 }
 
@@ -162,6 +162,9 @@ func (a *testArchive) plantForeign(outside string) {
 		a.pathOf("x") + ".bak":                  entry("x"),
 		a.pathOf("copy"):                        entry("x"),
 		a.pathOf("unrecorded-copy"):             unrecorded,
+		a.pathOf("pvc"):                         nil,
+		a.dir + "/pvc-" + someUID:               nil,
+		a.dir + "/x-" + someUID:                 entry("x"),
 		a.pathOf("notes"):                       {"main.log": "mine"},
 		a.pathOf("other-tool"):                  {manifestFile: "mine", "main.log": "mine"},
 		a.pathOf("later"):                       changed(entry("later"), recordFile, `"version": 1`, `"version": 2`),
@@ -229,6 +232,27 @@ func TestForeignFilesInsideAnEntryOutliveIt(t *testing.T) {
 	}
 }
 
+func TestWithoutItsManifestNoLogIsKnownToBePodsweeps(t *testing.T) {
+	for _, limits := range eachLimit {
+		for _, manifest := range []string{manifestOf("a")[:40], "{}", ""} {
+			for _, logs := range []files{{"notes.log": "mine"}, {"notes.log": "mine", "main.log": "its"}} {
+				a := newTestArchive(t)
+				logs[recordFile] = strings.Replace(oldRecord, "{", `{"namespace": "ci", "name": "a", "uid": "`+someUID+`",`, 1)
+				if manifest != "" {
+					logs[manifestFile] = manifest
+				}
+				a.put(a.pathOf("a"), 9*aDay, logs)
+				before := treeOf(a.dir)
+				a.run(limits)
+				if diff := cmp.Diff(before, treeOf(a.dir)); diff != "" {
+					t.Errorf("%q:\n%s", manifest, diff)
+				}
+				a.expectLog("which logs are podsweep's")
+			}
+		}
+	}
+}
+
 func TestAWrongClockMakesNoEntryOld(t *testing.T) {
 	for _, limits := range eachLimit {
 		a := newTestArchive(t)
@@ -257,14 +281,13 @@ func TestWhatACrashLeftIsDroppedOnceItIsOld(t *testing.T) {
 	for _, limits := range eachLimit {
 		a := newTestArchive(t)
 		for prefix, age := range map[string]time.Duration{"old-": 9 * aDay, "young-": time.Hour} {
-			a.put(a.pathOf(prefix+"empty"), age+aDay/2, nil)
 			a.put(a.pathOf(prefix+"draft"), age, files{".partial-A2": "some"})
 			a.put(a.pathOf(prefix+"logs"), age, files{manifestFile: manifestOf(prefix + "logs"), "main.log": "some", ".partial-B": ""})
 		}
 		a.add("young-attempt", 9*aDay)
 		a.put(a.pathOf("young-attempt"), 0, files{".partial-C": ""})
 		a.run(limits)
-		a.expectEntries("young-attempt young-draft young-empty young-logs")
+		a.expectEntries("young-attempt young-draft young-logs")
 	}
 }
 
@@ -350,7 +373,7 @@ func TestAFrozenRunHoldsAnotherUpOnlyOnce(t *testing.T) {
 		defer frozen.Close()
 		a.run(Limits{MaxAge: aDay})
 		a.expectEntries("a b")
-		if a.expectLog("another run has locked it"); time.Since(start) != lockPatience {
+		if a.expectLog("another run has locked it"); time.Since(start) != lockTimeout {
 			t.Errorf("it waited %s", time.Since(start))
 		}
 	})

@@ -5,11 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 )
+
+// entriesIn is the walk without what lies directly in root, where no run writes.
+func entriesIn(root *os.Root, wantsNamespace func(string) bool) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for item := range walk(root, wantsNamespace, anyName) {
+			inNamespace := filepath.Dir(item.Path) != "."
+			unreadable := item.State == Unreadable && (item.Path == "." || wantsNamespace(item.Path))
+			if (inNamespace || unreadable) && !yield(item) {
+				return
+			}
+		}
+	}
+}
 
 // Size adds up podsweep's own files, in every namespace. An archive that has
 // not been made yet is empty.
@@ -22,7 +36,7 @@ func Size(ctx context.Context, dir string) (size int64, err error) {
 		return 0, err
 	}
 	defer root.Close()
-	for item := range Walk(root, func(string) bool { return true }) {
+	for item := range entriesIn(root, anyName) {
 		if ctx.Err() != nil {
 			return 0, context.Cause(ctx)
 		}

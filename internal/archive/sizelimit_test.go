@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -48,7 +49,7 @@ func savePod(archive *Archive, name string, logBytes int, outcome string) error 
 		return err
 	}
 	defer entry.Close()
-	return entry.RecordOutcome(outcome, "")
+	return entry.RecordOutcome(outcome, "", outcome == "blocked")
 }
 
 func (a *testArchive) expectFull(err error, why string) {
@@ -70,7 +71,7 @@ func TestRoomIsMadeOnlyForAPodThatThenFits(t *testing.T) {
 	a.expectEntries("a b c young")
 	a.check(savePod(archive, "first", 4000, "deleted"), savePod(archive, "second", 4000, "deleted"))
 	a.expectEntries("b c first second young")
-	a.check(savePod(archive, "third", 19_000, "blocked"))
+	a.check(savePod(archive, "third", 19_000, "changed"))
 	a.expectFull(savePod(archive, "fourth", 4000, "deleted"), "over a day old")
 	a.expectEntries("first second third young")
 
@@ -88,22 +89,50 @@ func TestTheSizeHoldsWhenNothingMayBeDropped(t *testing.T) {
 	a.expectEntries("a first")
 }
 
-func TestOnATightVolumeRoomIsMadeBeforeTheWrite(t *testing.T) {
+func TestRefusedEntriesGoFirstHoweverYoung(t *testing.T) {
 	a := newTestArchive(t)
-	a.add("a", 9*aDay)
-	a.add("b", 8*aDay)
-	archive, _ := a.retain(Limits{MaxSize: 20_000})
-	archive.quota.slack = 1000
-	entry, err := archive.Open("ci", "new", someUID)
-	a.check(err)
-	defer entry.Close()
-	log := draft(t, entry)
-	defer log.Close()
-	for _, want := range []string{"a b new", "b new"} {
-		_, err = log.Write(make([]byte, 1000))
-		a.check(err)
-		a.expectEntries(want)
+	a.add("old", 9*aDay)
+	for _, outcome := range []string{"blocked", "changed", "failed", "gone"} {
+		a.check(savePod(New(a.dir), outcome, 9500, outcome))
 	}
+	for name, reason := range map[string]string{"unmarked": "a budget refused", "unmarked-unclear": "(an attempt without a clear answer may have removed it)"} {
+		content := firstRelease(name, time.Hour, 10_000)
+		content[recordFile] = strings.Replace(content[recordFile], "{", `{"outcome": "blocked", "outcomeReason": "`+reason+`",`, 1)
+		a.put(a.pathOf(name), time.Hour, content)
+	}
+	a.run(Limits{MaxAge: 30 * aDay})
+	a.expectEntries("blocked changed failed gone old unmarked unmarked-unclear")
+	archive, _ := a.retain(Limits{MaxSize: 55_000})
+	a.expectEntries("changed failed gone old unmarked-unclear")
+	a.check(savePod(archive, "refused", 9500, "blocked"))
+	a.expectEntries("changed failed gone old unmarked-unclear")
+	a.run(Limits{MaxSize: 1})
+	a.expectEntries("changed failed gone unmarked-unclear")
+}
+
+func TestARefusedEntryStaysOnceItsPodHasGone(t *testing.T) {
+	for _, sameRun := range []bool{true, false} {
+		a := newTestArchive(t)
+		a.check(savePod(New(a.dir), "a", 9000, "blocked"))
+		archive, _ := a.retain(Limits{MaxSize: 15_000})
+		if sameRun {
+			a.check(savePod(archive, "a", 9000, "deleted"))
+			a.expectFull(savePod(archive, "b", 9000, "deleted"), "over a day old")
+			a.expectEntries("a")
+		} else {
+			a.check(savePod(New(a.dir), "a", 9000, "deleted"), savePod(archive, "b", 9000, "deleted"))
+			a.expectEntries("a b")
+		}
+	}
+}
+
+func TestEntriesThatAreOpenDoNotKeepAPodOut(t *testing.T) {
+	a := newTestArchive(t)
+	archive, _ := a.retain(Limits{MaxSize: 15_000})
+	blocked, err := commitPod(archive, "blocked", 9000)
+	a.check(err, savePod(archive, "healthy", 9000, "deleted"), blocked.RecordOutcome("blocked", "", true))
+	blocked.Close()
+	a.expectEntries("healthy")
 }
 
 func TestAVolumeThatIsSmallerThanTheSizeGetsAWarning(t *testing.T) {
@@ -112,21 +141,7 @@ func TestAVolumeThatIsSmallerThanTheSizeGetsAWarning(t *testing.T) {
 	a.expectLog("will be full before")
 }
 
-func TestOnlyTheOldestEntriesStayInMemory(t *testing.T) {
-	a := newTestArchive(t)
-	for i := range 20 {
-		a.add(fmt.Sprintf("%02d", i), 9*aDay-time.Duration(i)*time.Minute)
-	}
-	archive, _ := a.retain(Limits{MaxSize: 200_000})
-	archive.quota.keep = 3
-	if archive.quota.count(); cap(archive.quota.oldest) > 8 {
-		t.Errorf("there is room for %d in memory", cap(archive.quota.oldest))
-	}
-	a.check(savePod(archive, "new", 175_000, "deleted"))
-	a.expectEntries("18 19 new")
-}
-
-func TestManyPodsAtOnceFillTheSizeAndNeverPassIt(t *testing.T) {
+func TestManyPodsAtOnceAreAllCounted(t *testing.T) {
 	const maxSize = 150_000
 	for seed := range uint64(5) {
 		a, random := newTestArchive(t), rand.New(rand.NewPCG(seed, 0))
@@ -134,8 +149,6 @@ func TestManyPodsAtOnceFillTheSizeAndNeverPassIt(t *testing.T) {
 			a.add(fmt.Sprintf("old-%02d", i), 9*aDay-time.Duration(i)*time.Minute)
 		}
 		archive, _ := a.retain(Limits{MaxSize: maxSize})
-		archive.quota.keep = 2
-		archive.quota.count()
 		var pods sync.WaitGroup
 		for i := range 8 * (seed + 1) {
 			name, size := fmt.Sprint("new-", i), random.IntN(12_000)
@@ -148,8 +161,9 @@ func TestManyPodsAtOnceFillTheSizeAndNeverPassIt(t *testing.T) {
 		}
 		pods.Wait()
 		size, err := Size(t.Context(), a.dir)
-		if q := archive.quota; err != nil || size > maxSize || size < maxSize-20_000 || q.used != size || q.drafts != 0 || len(q.charged) > 0 {
-			t.Errorf("seed %d: %d bytes, %v; counted %d, and %d of drafts", seed, size, err, q.used, q.drafts)
+		old, _ := filepath.Glob(a.pathOf("old-*"))
+		if err != nil || size > maxSize && len(old) > 0 || size < maxSize-20_000 || archive.limit.used != size {
+			t.Errorf("seed %d: %d bytes, %v; counted %d, and %d old entries are left", seed, size, err, archive.limit.used, len(old))
 		}
 	}
 }

@@ -3,7 +3,6 @@ package archive
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"syscall"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -24,7 +22,7 @@ type State uint8
 
 // The states. The zero value is the one that is never podsweep's to touch.
 const (
-	// Foreign is a file, a link, or a directory that podsweep did not make under that name.
+	// Foreign is a file, a link, a directory that podsweep did not make under that name, or gone.
 	Foreign State = iota
 	// Whole is an entry with a valid record.
 	Whole
@@ -61,20 +59,24 @@ type Item struct {
 	Err error
 }
 
-// Walk yields what the archive holds for the namespaces that wants accepts, in
-// no order, but each namespace's items together. It follows no link, and its
-// memory does not grow with the archive. What is deleted meanwhile is left out.
-func Walk(root *os.Root, wants func(namespace string) bool) iter.Seq[Item] {
+// walk yields what podsweep may have written in the namespaces' directories, and
+// directly in root, which may be the directory of one namespace. It follows no
+// link, and its memory does not grow with the archive.
+func walk(root *os.Root, wantsNamespace, wantsEntry func(name string) bool) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		for name, err := range namesIn(root) {
+			// A namespace may be named like an entry, so only the content tells.
+			var item Item
+			if err != nil {
+				item = unopened(".", err)
+			} else if nameAndUID.MatchString(name) && wantsEntry(name) {
+				item = inspect(root, "", name)
+			}
 			more := true
-			switch {
-			case err != nil:
-				more = yield(Item{Path: ".", State: Unreadable, Err: err})
-			case len(validation.IsDNS1123Label(name)) > 0:
-				more = yield(Item{Path: name})
-			case wants(name):
-				more = walkNamespace(root, name, yield)
+			if item.State != Foreign {
+				more = yield(item)
+			} else if len(validation.IsDNS1123Label(name)) == 0 && wantsNamespace(name) {
+				more = walkNamespace(root, name, wantsEntry, yield)
 			}
 			if !more {
 				return
@@ -83,39 +85,32 @@ func Walk(root *os.Root, wants func(namespace string) bool) iter.Seq[Item] {
 	}
 }
 
-func walkNamespace(root *os.Root, namespace string, yield func(Item) bool) (more bool) {
+func walkNamespace(root *os.Root, namespace string, wantsEntry func(name string) bool, yield func(Item) bool) (more bool) {
 	dir, err := openDir(root, namespace)
 	if err != nil {
-		item, exists := unopened(namespace, err)
-		return !exists || yield(item)
+		item := unopened(namespace, err)
+		return item.State == Foreign || yield(item)
 	}
 	defer dir.Close()
-	for item := range entriesIn(dir, namespace) {
-		if !yield(item) {
+	for name, err := range namesIn(dir) {
+		if err != nil {
+			return yield(unopened(namespace, err))
+		}
+		if !wantsEntry(name) {
+			continue
+		}
+		if item := inspect(dir, namespace, name); item.State != Foreign && !yield(item) {
 			return false
 		}
 	}
 	return true
 }
 
-// entriesIn walks one namespace's directory. An empty namespace accepts any pod.
-func entriesIn(dir *os.Root, namespace string) iter.Seq[Item] {
-	return func(yield func(Item) bool) {
-		for name, err := range namesIn(dir) {
-			item, exists := Item{Path: cmp.Or(namespace, "."), State: Unreadable, Err: err}, true
-			if err == nil {
-				item, exists = inspect(dir, namespace, name)
-			}
-			if exists && !yield(item) {
-				return
-			}
-		}
-	}
-}
+func anyName(string) bool { return true }
 
-// inspect says what the name in a namespace's directory is.
-func inspect(parent *os.Root, namespace, name string) (item Item, exists bool) {
-	item.Path = filepath.Join(namespace, name)
+// inspect says what the name in a namespace's directory is. An empty namespace accepts any pod.
+func inspect(parent *os.Root, namespace, name string) Item {
+	item := Item{Path: filepath.Join(namespace, name)}
 	dir, err := openDir(parent, name)
 	if err != nil {
 		return unopened(item.Path, err)
@@ -144,27 +139,28 @@ func inspect(parent *os.Root, namespace, name string) (item Item, exists bool) {
 	default:
 		item.State, item.Err = Damaged, err
 	}
-	return item, true
+	return item
 }
 
-func unopened(path string, err error) (item Item, exists bool) {
-	if errors.Is(err, errNotPlain) {
-		return Item{Path: path}, true
+func unopened(path string, err error) Item {
+	if errors.Is(err, errNotPlain) || errors.Is(err, fs.ErrNotExist) {
+		return Item{Path: path}
 	}
-	return Item{Path: path, State: Unreadable, Err: err}, !errors.Is(err, fs.ErrNotExist)
+	return Item{Path: path, State: Unreadable, Err: err}
 }
 
-// wasBegun is true of what an attempt can leave: it saves the manifest before any log.
-func wasBegun(dir *os.Root) bool {
+// wasBegun is true of what an attempt can leave: it saves the manifest before
+// any log. Nothing shows that an empty directory is podsweep's.
+func wasBegun(dir *os.Root) (begun bool) {
 	if info, err := dir.Lstat(manifestFile); err == nil {
 		return info.Mode().IsRegular()
 	}
 	for name, err := range namesIn(dir) {
-		if err != nil || !strings.HasPrefix(name, draftPrefix) {
-			return false
+		if begun = err == nil && draftFile.MatchString(name); !begun {
+			break
 		}
 	}
-	return true
+	return begun
 }
 
 // withIdentity takes from the manifest what an older record lacks.
@@ -236,7 +232,7 @@ func openDir(parent *os.Root, name string) (*os.Root, error) {
 		return nil, err
 	}
 	if !seen.IsDir() {
-		return nil, errNotPlain
+		return nil, fmt.Errorf("%s: %w", name, errNotPlain)
 	}
 	dir, err := parent.OpenRoot(name)
 	if err != nil {

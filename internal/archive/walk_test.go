@@ -17,7 +17,7 @@ const (
 )
 
 func manifestOf(name string) string {
-	return fmt.Sprintf(`{"kind": "Pod", "spec": {"name": "no"}, "metadata": {"labels": {"uid": "no"}, "name": %q, "namespace": "ci", "uid": %q}}`, name, someUID)
+	return fmt.Sprintf(`{"kind": "Pod", "spec": {"name": "no", "containers": [{"name": "main"}]}, "metadata": {"labels": {"uid": "no"}, "name": %q, "namespace": "ci", "uid": %q}}`, name, someUID)
 }
 
 func plant(t *testing.T, dir string, content files) {
@@ -40,7 +40,7 @@ func walked(t *testing.T, dir string, wants func(string) bool) map[string]Item {
 	}
 	defer root.Close()
 	items := map[string]Item{}
-	for item := range Walk(root, wants) {
+	for item := range walk(root, wants, anyName) {
 		items[item.Path] = item
 	}
 	return items
@@ -61,7 +61,7 @@ func TestAWalkTellsWhatEachThingIs(t *testing.T) {
 		at("edited"):             {files{recordFile: "\uFEFF" + oldRecord + "\r\n", manifestFile: "\uFEFF" + manifestOf("edited")}, Whole},
 		at("begun"):              {files{manifestFile: manifestOf("begun"), "main.log": ""}, Incomplete},
 		at("draft"):              {files{".partial-A": ""}, Incomplete},
-		at("empty"):              {nil, Incomplete},
+		at("empty"):              {nil, Foreign},
 		at("cut"):                {files{recordFile: oldRecord[:30]}, Damaged},
 		at("undated"):            {files{recordFile: `{"version": 1}`, manifestFile: manifestOf("undated")}, Damaged},
 		at("no-manifest"):        {files{recordFile: oldRecord}, Damaged},
@@ -75,7 +75,9 @@ func TestAWalkTellsWhatEachThingIs(t *testing.T) {
 		"lost+found":             {files{"a": ""}, Foreign},
 	} {
 		plant(t, filepath.Join(dir, path), c.content)
-		want[path] = c.state
+		if c.state != Foreign {
+			want[path] = c.state
+		}
 	}
 	plant(t, filepath.Join(dir, "skipped", "x"), nil)
 	plant(t, filepath.Join(dir, at("pipe")), nil)
@@ -93,9 +95,6 @@ func TestAWalkTellsWhatEachThingIs(t *testing.T) {
 		}
 	}
 	want[at("pipe")], want[at("linked-record")] = Damaged, Damaged
-	for _, path := range []string{"readme", at("file"), at("link"), "ci/moved", "alias"} {
-		want[path] = Foreign
-	}
 
 	items, got := walked(t, dir, func(namespace string) bool { return namespace != "skipped" }), map[string]State{}
 	for path, item := range items {
