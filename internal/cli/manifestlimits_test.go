@@ -44,6 +44,7 @@ func TestManifestsAtTheLimits(t *testing.T) {
 
 		"unclosed references":  {edit("env: []", "env: [{name: V, value: '"+repeat("$($$", 250_000)+"'}]"), permitted},
 		"a repeated key":       {edit("env: []", "env: []\n              env: []"), permitted},
+		"Lists with no items":  {"---\n" + inLists(1, `{"kind": "List"}`) + "---\nkind: List\n" + install, permitted},
 		"a List in a List":     {"---\n" + inLists(2, account) + install, "gets no token"},
 		"items of other kinds": {"kind: A\nitems: {a: [1]}\n---\nkind: B\nitems: [a, 1, null]\n" + install, permitted},
 	} {

@@ -180,7 +180,7 @@ func (r *Reader) object(data []byte, in *list) error {
 		return err
 	}
 	if r.onManifest != nil {
-		return r.manifest(data)
+		return r.manifest(data, in)
 	}
 	pod := &corev1.Pod{}
 	err := Decode(json.Unmarshal, data, pod)

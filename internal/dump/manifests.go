@@ -25,9 +25,10 @@ func ReadManifests(name string, input io.Reader, each func(Object) error) error 
 	return nil
 }
 
-func (r *Reader) manifest(data []byte) error {
+func (r *Reader) manifest(data []byte, in *list) error {
 	o := otherObject(data)
-	if o.Kind != "List" {
+	// A List that is no item comes here only if it has no items.
+	if o.Kind != "List" || in == nil {
 		return errors.Join(r.onManifest(o), r.other(o))
 	}
 	if r.listDepth++; r.listDepth > maxListDepth {

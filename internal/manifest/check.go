@@ -121,12 +121,20 @@ func (c cronJobCheck) checkArchive(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	switch storage, err := c.storageAt(dir); {
-	case err != nil:
-		return err
-	case storage == ReadOnly:
+	security := c.container.SecurityContext
+	readOnly, goesWithPod := security != nil && security.ReadOnlyRootFilesystem != nil && *security.ReadOnlyRootFilesystem, true
+	if mount := c.mountOf(c.absolute(dir)); mount != nil {
+		v, err := c.volume(mount.Name)
+		if err != nil {
+			return err
+		}
+		readOnly = mount.ReadOnly || v.ConfigMap != nil || v.Secret != nil || v.Projected != nil || v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ReadOnly
+		goesWithPod = v.EmptyDir != nil || v.Ephemeral != nil
+	}
+	switch {
+	case readOnly:
 		return fmt.Errorf("PODSWEEP_ARCHIVE_DIR: %s is read-only, so no pod could be removed; mount a volume claim there", dir)
-	case storage == Ephemeral:
+	case goesWithPod:
 		c.log.Warn("the archive goes with the Job's pod; mount a volume claim there", "dir", dir)
 	}
 	return nil

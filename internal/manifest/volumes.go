@@ -139,35 +139,3 @@ func (s sweeper) project(from *corev1.ConfigMapProjection, files map[string]rule
 	}
 	return nil
 }
-
-// A Storage says what becomes of a file that the container writes.
-type Storage int
-
-// The kinds of storage.
-const (
-	ReadOnly Storage = iota
-	// Ephemeral storage goes with the pod.
-	Ephemeral
-	Durable
-)
-
-// storageAt tells the kind of storage at a path in the container.
-func (s sweeper) storageAt(written string) (Storage, error) {
-	mount := s.mountOf(s.absolute(written))
-	if mount == nil {
-		if security := s.container.SecurityContext; security != nil && security.ReadOnlyRootFilesystem != nil && *security.ReadOnlyRootFilesystem {
-			return ReadOnly, nil
-		}
-		return Ephemeral, nil
-	}
-	switch v, err := s.volume(mount.Name); {
-	case err != nil:
-		return ReadOnly, err
-	case mount.ReadOnly || v.ConfigMap != nil || v.Secret != nil || v.Projected != nil || v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ReadOnly:
-		return ReadOnly, nil
-	case v.EmptyDir != nil || v.Ephemeral != nil:
-		return Ephemeral, nil
-	default:
-		return Durable, nil
-	}
-}
