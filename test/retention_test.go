@@ -104,7 +104,7 @@ func TestANamespaceThatCannotBeListedHoldsOnlyItsOwnEntries(t *testing.T) {
 	w := archivingWorldWith(t, "PODSWEEP_ARCHIVE_RETENTION=30d", "PODSWEEP_ARCHIVE_MAX_SIZE=50k")
 	w.plantEntry(w.namespace, "old", 40*day)
 	w.plantEntry("forbidden", "unswept", 40*day)
-	w.seed(leaks(1)...)
+	w.seed(leaks(1)[0].OnNode(""))
 	w.sweep(1, "-n", w.namespace+",forbidden").counts(counts{"deleted": 1})
 	w.expectEntries("leak-000", "unswept")
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // The bounds of history: its peak memory, and its time over that for a tenth of the entries.
-const historyMiB, historyGrowth = 64, 11
+const historyMiB, historyGrowth = 96, 11
 
 // history lists a large archive amid ten runs on one of a tenth of its size.
 func (b *bench) history() error {

@@ -17,7 +17,7 @@ type Pod struct {
 	Path string
 }
 
-// Pods holds entries in half the memory that a slice of Pod would take.
+// Pods holds entries compactly, since history may run under the CronJob's memory limit.
 type Pods struct{ pods []*compactPod }
 
 type compactPod struct {
