@@ -82,6 +82,26 @@ func TestConfirmRemovesNothingWithoutAYes(t *testing.T) {
 	w.expectMetrics("run", metrics{"podsweep_run_success": 1, "podsweep_pods finished deleted": 1})
 }
 
+func TestConfirmDiscardsWhatWasTypedDuringTheScan(t *testing.T) {
+	w := newWorld(t)
+	w.seed(leaks(1)...)
+	for _, c := range []struct{ early, answer, outcome string }{
+		{"y\n", "n\n", "deferred"}, {"y", "\n", "deferred"}, {"n\n", "y\n", "deleted"},
+	} {
+		typed := make(chan struct{})
+		w.proxy.Inject(func(out http.ResponseWriter, _ testcluster.Request, forward func(http.ResponseWriter)) {
+			<-typed
+			forward(out)
+		})
+		d := w.confirming("")
+		d.types(c.early)
+		// The echo shows that the terminal has the keys.
+		must(bufio.NewReader(d.keyboard).ReadString(c.early[0]))
+		close(typed)
+		d.asks("Remove 1 pod?").types(c.answer).exits(0).reports(outcomes{"leak-000": c.outcome})
+	}
+}
+
 func TestConfirmRemovesOnlyWhatBothPlansHave(t *testing.T) {
 	w := newWorld(t)
 	w.seed(Failed("same", 9*day), Failed("pinned", 8*day), Failed("marked", 7*day), Failed("replaced", 6*day), Failed("over-cap", 2*day))

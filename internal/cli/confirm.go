@@ -59,6 +59,11 @@ func (q *question) ask(ctx context.Context, plan report.Report, dropsEntries boo
 	if dropsEntries {
 		fmt.Fprintln(out, "A yes also deletes the old entries of the archive that are past its age or size.")
 	}
+	// What was typed before the plan was on the screen is no answer to it.
+	_ = out.Flush()
+	if err := terminal.DiscardInput(q.terminal); err != nil {
+		return false, fmt.Errorf("cannot discard what was typed before the question, so nothing is removed: %w", err)
+	}
 	fmt.Fprintf(out, "\nRemove %s? [y/N] ", text.Count(plan.Count(sweep.WouldDelete), "pod"))
 	if err := out.Flush(); err != nil {
 		return false, fmt.Errorf("cannot show the plan, so nothing is removed: %w", err)

@@ -39,6 +39,15 @@ func Open() (io.ReadWriteCloser, Screen, error) {
 	return file, Of(file), nil
 }
 
+// DiscardInput drops what was typed at a terminal and has not been read, also
+// an unfinished line. Any other reader keeps its input.
+func DiscardInput(from io.Reader) error {
+	if file, ok := from.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return flushInput(int(file.Fd()))
+	}
+	return nil
+}
+
 // IsTerminal reports whether a person is likely to be watching.
 func (s Screen) IsTerminal() bool { return s.Width > 0 }
 
