@@ -83,17 +83,23 @@ func (set *Set) ReadsOwner(apiVersion, kind string) bool {
 }
 
 // ReadOwner gives the Answer to a Lookup with State, from the owner's JSON. The
-// caller must check that the owner's UID is the one that was asked for.
+// caller must check that the owner's UID is the one that was asked for. If the
+// JSON does not tell the kind, the Answer has a Problem.
 func (set *Set) ReadOwner(object []byte) Answer {
 	var kind metav1.TypeMeta
-	owner := &unstructured.Unstructured{}
-	err := json.Unmarshal(object, &kind)
+	if err := json.Unmarshal(object, &kind); err != nil {
+		return undecodable(err)
+	}
 	entries := set.entriesFor(&metav1.OwnerReference{APIVersion: kind.APIVersion, Kind: kind.Kind})
-	if err == nil && !entries.canFinish() {
+	switch {
+	case kind.Kind == "" || kind.APIVersion == "" && !entries.canFinish():
+		return Answer{Present: true, Problem: "it lacks apiVersion or kind"}
+	case !entries.canFinish():
 		return Answer{Present: true}
 	}
+	owner := &unstructured.Unstructured{}
 	if err := json.Unmarshal(object, &owner.Object); err != nil {
-		return Answer{Present: true, Problem: "it cannot be decoded: " + text.Clip(err.Error(), 200)}
+		return undecodable(err)
 	}
 	answer := Answer{Present: true, Finished: true}
 	for _, e := range entries {
@@ -114,6 +120,10 @@ func (set *Set) ReadOwner(object []byte) Answer {
 		}
 	}
 	return answer
+}
+
+func undecodable(err error) Answer {
+	return Answer{Present: true, Problem: "it cannot be decoded: " + text.Clip(err.Error(), 200)}
 }
 
 // finishTime returns the zero time if the entry gives no usable one.

@@ -120,6 +120,22 @@ func TestReadOwner(t *testing.T) {
 	}
 }
 
+// Either answer could remove a pod: by owner: finished, or by unless with it.
+func TestAnOwnerOfNoClearKindIsUndecided(t *testing.T) {
+	set := load(t, fileOf("name: r, olderThan: 1h"))
+	const complete = `"status": {"conditions": [{"type": "Complete", "status": "True"}]}`
+	for _, object := range []string{
+		``, `{`, `null`, `5`, `[]`, `"Job"`, `{}`, `{"kind": 5}`, `{"kind": null}`, `{"kind": ["Job"]}`,
+		`{"apiVersion": "batch/v1", "kind": 5, ` + complete + `}`, `{"apiVersion": "batch/v1", ` + complete + `}`,
+		`{"apiVersion": 5, "kind": "Job", ` + complete + `}`, `{"kind": "Job", ` + complete + `}`,
+		`{"apiVersion": 5, "kind": "ReplicationController"}`,
+	} {
+		if got := set.ReadOwner([]byte(object)); !got.Present || got.Finished || got.Problem == "" {
+			t.Errorf("%s: got %+v, want a problem", object, got)
+		}
+	}
+}
+
 func TestAnEntryForABuiltInKindCanOnlyHoldMore(t *testing.T) {
 	set := load(t, `owners:
 - {kind: Workflow.argoproj.io, finishedWhen: "true", needsPods: never}
