@@ -18,6 +18,10 @@ type key struct {
 	symptom bool
 	// needsPhase makes a removing rule name its phase.
 	needsPhase bool
+	// selects marks a key that says which pods a rule is about, whatever their state.
+	selects bool
+	// matterOfTime marks a key that tests only the pod's age or its rank by age.
+	matterOfTime bool
 	// ranks marks the key whose result also depends on the other pods.
 	ranks bool
 	// readsClock marks the key that can turn either way as time passes.
@@ -46,15 +50,15 @@ func init() {
 			doc: "`created` counts age from the pod's creation instead of from the end of its work."},
 		{name: "phase", shape: "phases", read: readPhase,
 			doc: "`Pending`, `Running`, `Succeeded`, `Failed` or `Unknown`. Removing rules and `newest` default to Succeeded and Failed; other rules to all."},
-		{name: "namespace", shape: "globs", read: readNamespace,
+		{name: "namespace", shape: "globs", read: readNamespace, selects: true,
 			doc: "Globs for the namespace. It only filters the namespaces that the settings sweep."},
-		{name: "podName", shape: "globs", read: readPodName,
+		{name: "podName", shape: "globs", read: readPodName, selects: true,
 			doc: "Globs for the pod's name."},
-		{name: "labels", shape: "selector", read: readLabels,
+		{name: "labels", shape: "selector", read: readLabels, selects: true,
 			doc: "A kubectl selector, or a mapping of exact values."},
-		{name: "annotations", shape: "selector", read: readAnnotations,
+		{name: "annotations", shape: "selector", read: readAnnotations, selects: true,
 			doc: "The same, for annotations."},
-		{name: "ownerKind", shape: "words", read: readOwnerKind,
+		{name: "ownerKind", shape: "words", read: readOwnerKind, selects: true,
 			doc: "`Kind` or `Kind.group` of any owner reference, in any letter case. A built-in kind's bare name, such as `Job`, means only the built-in one."},
 		{name: "terminating", shape: "boolean", read: readTerminating, actions: []action{actionForce, actionReport}, needsPhase: true,
 			doc: "`true`: the pod is already marked for deletion. `false`: it is not."},
@@ -72,11 +76,11 @@ func init() {
 			doc: "The pod's node is `gone` or `notReady`."},
 		{name: "owner", shape: "owners", read: readOwner,
 			doc: "`none` (no owner references), `gone` (every owner is confirmed gone), `missing` (either), `present` (an owner exists) or `finished` (the controller, or else every owner, exists and has finished)."},
-		{name: "olderThan", shape: "duration", read: readOlderThan,
+		{name: "olderThan", shape: "duration", read: readOlderThan, matterOfTime: true,
 			doc: "The least age, such as `90s`, `1h30m`, `7d` or `2w`. Required for `delete` and `force`; `0s` means at once."},
-		{name: "for", shape: "duration", read: readFor, actions: keepOnly, ruleOnly: true,
+		{name: "for", shape: "duration", read: readFor, matterOfTime: true, actions: keepOnly, ruleOnly: true,
 			doc: "The protection ends at this age."},
-		{name: "newest", shape: "count", read: readNewest, actions: keepOnly, ruleOnly: true, ranks: true,
+		{name: "newest", shape: "count", read: readNewest, matterOfTime: true, actions: keepOnly, ruleOnly: true, ranks: true,
 			doc: "Keep only this many matches in each namespace: the youngest, then the first by name."},
 		{name: "groupBy", shape: "word", read: readGroupBy, actions: keepOnly, ruleOnly: true,
 			doc: "Count `newest` for each value of this label, or for each `owner`. A pod without one is no match."},

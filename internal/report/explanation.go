@@ -133,7 +133,7 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p, form := newPrinter(w, screen), e.safeJSON()
 	hidden := ""
 	if !e.All {
-		hidden = form.keepNear()
+		hidden = form.keepNear(e.Rules)
 	}
 	for _, rule := range form.Rules {
 		result := ruleResults[rule.Result]
