@@ -5,39 +5,28 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	. "podsweep/internal/testkit/testpod"
 )
 
-func TestEvaluatorsShareOneLimitOnTheBytesOfWaitingPods(t *testing.T) {
-	const podBytes, count = 150_000, 32
-	set := load(t, fileOf("name: r, olderThan: 1h, owner: gone"))
-	message := strings.Repeat("x", podBytes)
-	var evaluators []*Evaluator
-	for range count {
-		evaluators = append(evaluators, set.NewEvaluator(newResolver(byName), self, Now))
-	}
+func TestThePodsThatWaitForLookUpsAreLimitedByBytes(t *testing.T) {
+	const podBytes, limit = 150_000, 1 << 20
+	e := load(t, fileOf("name: r, olderThan: 1h, owner: gone")).NewEvaluator(newResolver(byName), self, Now)
+	e.LimitMemory(limit)
 	waiting, most := 0, 0
-	for i := range 40 * count {
+	for i := range 40 {
 		pod := Failed(fmt.Sprint("pod-", i), day).OwnedBy("batch/v1", "Job", fmt.Sprint("gone-", i)).Pod
-		pod.Status.Message = message
+		pod.Status.Message = strings.Repeat("x", podBytes)
 		waiting++
-		noError(t, evaluators[i%count].Add(t.Context(), pod, func(v Verdict) {
+		noError(t, e.Add(t.Context(), pod, func(v Verdict) {
 			if waiting--; v.Decision != Delete {
 				t.Errorf("got %+v", v)
 			}
 		}))
 		most = max(most, waiting)
 	}
-	if most < 2 || most*podBytes > sharedBatchBytes {
+	if most < 2 || most*podBytes > limit {
 		t.Errorf("%d pods waited at once", most)
-	}
-	// The evaluators are dropped without Finish.
-	for deadline := time.Now().Add(time.Minute); allBatchBytes.Load() != 0; runtime.GC() {
-		if time.Now().After(deadline) {
-			t.Fatalf("%d bytes are still counted", allBatchBytes.Load())
-		}
 	}
 }
 

@@ -8,6 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
+// These bound the pods that are held in memory until their look-ups are made.
+const (
+	maxBatch          = 256
+	defaultBatchBytes = 4 << 20
+	// podOverheadBytes is about what decoding adds to an ordinary pod.
+	podOverheadBytes = 4 << 10
+)
+
 // A Resolver makes look-ups, and remembers the answers.
 type Resolver interface {
 	// Find returns the answer to a look-up, or false if it has not been made.
@@ -27,9 +35,9 @@ type Evaluator struct {
 	now      time.Time
 
 	// batch holds the pods that wait for the look-ups in wants.
-	batch []addedPod
-	wants []Lookup
-	size  *batchSize
+	batch                     []addedPod
+	wants                     []Lookup
+	batchBytes, maxBatchBytes int
 	// asked holds the look-ups that the resolver was given for this batch.
 	asked   map[Lookup]bool
 	ranking Ranking
@@ -43,11 +51,14 @@ type addedPod struct {
 // NewEvaluator returns an Evaluator that judges pods as of now. The pod self is
 // never removed. With a nil resolver, whatever needs a look-up is undecided.
 func (set *Set) NewEvaluator(resolver Resolver, self types.NamespacedName, now time.Time) *Evaluator {
-	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}}
-	e.size = newBatchSize(e)
+	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}, maxBatchBytes: defaultBatchBytes}
 	e.facts = Facts{Find: e.find, Self: self}
 	return e
 }
+
+// LimitMemory has the look-ups made once the pods that wait for them take about
+// this many bytes. The default is 4 MiB. It changes no verdict.
+func (e *Evaluator) LimitMemory(bytes int) { e.maxBatchBytes = bytes }
 
 // Add judges a pod. The function decided is called once with the final verdict,
 // Ignore included, during this or a later call of Add, or during Finish.
@@ -65,7 +76,7 @@ func (e *Evaluator) Add(ctx context.Context, pod *corev1.Pod, decided func(Verdi
 	if waits := e.judge(addedPod{pod, decided}); !waits {
 		return nil
 	}
-	if full := e.size.add(pod); !full && len(e.batch) < maxBatch {
+	if e.batchBytes += pod.Size() + podOverheadBytes; e.batchBytes < e.maxBatchBytes && len(e.batch) < maxBatch {
 		return nil
 	}
 	return e.judgeBatch(ctx)
@@ -111,7 +122,7 @@ func (e *Evaluator) judge(added addedPod) (waits bool) {
 // so this may take several rounds.
 func (e *Evaluator) judgeBatch(ctx context.Context) error {
 	defer clear(e.asked)
-	defer e.size.reset()
+	e.batchBytes = 0
 	for len(e.batch) > 0 && ctx.Err() == nil {
 		batch, wants := e.batch, e.wants
 		e.batch, e.wants = nil, nil

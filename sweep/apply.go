@@ -38,9 +38,9 @@ type archiver interface {
 }
 
 // Apply removes the pods that a plan shows as WouldDelete, oldest first, and
-// writes each outcome into the plan. If one stays, a pod that only MaxDeletes
-// deferred goes in its place. Pods like those that are refused or hang wait
-// behind the others, and are deferred if a sample of them fares no better.
+// writes each outcome into the plan. If one stays, a pod that only a cap deferred
+// goes in its place. After three failures and no success in one namespace, node,
+// controller or label, its other pods go last, youngest first.
 //
 // The options can narrow the plan, by the caps, AbortAbove, Self and the names of
 // namespaces, but never widen it. A plan made with ArchiveDir is always
@@ -58,30 +58,22 @@ func Apply(ctx context.Context, plan *Result, opts Options) {
 	if permit == nil || plan.abortAbove(opts.AbortAbove) {
 		return
 	}
-	allowed := permit.narrow(plan, opts)
+	queue := permit.use(plan, opts)
 
 	inFlight, endInFlight := withGrace(ctx, shutdownGrace)
 	defer endInFlight()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	a := &applier{
-		remover: permit.target.remover, opts: opts,
-		inFlight: inFlight, namespaces: namespacesOf(running, allowed.pods),
-	}
-	if allowed.archive.dir != "" {
-		a.archiver = permit.target.openArchive(running, allowed.archive)
+	a := &applier{remover: permit.target.remover, opts: opts, inFlight: inFlight, namespaces: namespacesOf(running, plan.Pods)}
+	if archive := permit.archive.narrow(opts); archive.dir != "" {
+		a.archiver = permit.target.openArchive(running, archive)
 		defer a.archiver.close()
 	}
-	q := newQueue(allowed.pods, allowed.limit, permit.target.concurrency)
-	dispatch(running, stop, q, a.remove, opts.OnRemoval)
+	d := &dispatcher{queue: queue, concurrency: permit.target.concurrency, remove: a.remove, onRemoval: opts.OnRemoval, stop: stop}
+	d.run(running)
 
-	why := &detail{cause: similarPodsFailed}
-	if running.Err() != nil && (q.slots > 0 || len(q.postponed) > 0) {
-		why = &detail{cause: byError, err: context.Cause(running)}
-	} else if q.slots <= 0 {
-		why = overCap(allowed.maxDeletes)
-	}
-	for pod := range q.rest() {
+	why := &detail{cause: byError, err: context.Cause(running)}
+	for _, pod := range d.untried() {
 		pod.Outcome, pod.detail = Deferred, why
 	}
 	if cause := context.Cause(running); cause != nil && !errors.Is(running.Err(), context.DeadlineExceeded) {
@@ -140,25 +132,23 @@ func namespacesOf(ctx context.Context, pods []*Pod) map[string]*namespaceState {
 var methods = map[rules.Decision]kube.Method{rules.Delete: kube.Delete, rules.Evict: kube.Evict, rules.Force: kube.Force}
 
 // remove archives one pod and removes it, or finds out why not.
-func (a *applier) remove(pod *Pod, watch *stallWatch) (kube.Effect, error) {
+func (a *applier) remove(pod *Pod, observer kube.Observer) (kube.Effect, error) {
+	ctx := kube.WithObserver(a.namespaces[pod.Namespace].ctx, observer)
 	if a.archiver == nil {
-		return a.send(pod, watch)
+		return a.send(ctx, pod)
 	}
-	watch.start(archiving)
-	record, err := a.archiver.save(a.namespaces[pod.Namespace].ctx, pod)
-	if watch.stop(); err != nil {
+	record, err := a.archiver.save(ctx, pod)
+	if err != nil {
 		return kube.Effect{}, a.withAdvice(err)
 	}
-	effect, err := a.send(pod, watch)
+	effect, err := a.send(ctx, pod)
 	record(outcomeOf(effect, err))
 	return effect, err
 }
 
-func (a *applier) send(pod *Pod, watch *stallWatch) (kube.Effect, error) {
+func (a *applier) send(ctx context.Context, pod *Pod) (kube.Effect, error) {
 	namespace := a.namespaces[pod.Namespace]
-	effect, err := a.remover.Remove(namespace.ctx, kube.Removal{
-		Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight, OnSend: func() { watch.start(removing) }, OnAnswer: watch.stop,
-	})
+	effect, err := a.remover.Remove(ctx, kube.Removal{Pod: pod.ref(), Method: methods[pod.decision], InFlight: a.inFlight})
 	switch {
 	case errors.Is(err, kube.ErrDeleteForbidden):
 		namespace.cancel(fmt.Errorf("%w (%s)", errDeleteForbidden, a.opts.adviseOnPermission("")))

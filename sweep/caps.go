@@ -18,58 +18,81 @@ func (r *Result) abortAbove(threshold int) (aborted bool) {
 	if threshold <= 0 || removals <= threshold {
 		return false
 	}
-	r.deferRemovals(0, &detail{cause: runAborted})
+	r.deferAll(&detail{cause: runAborted})
 	r.Err = errors.Join(r.Err, fmt.Errorf(
 		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise PODSWEEP_ABORT_ABOVE",
 		text.Count(removals, "pod"), threshold))
 	return true
 }
 
-// deferRemovals defers all removals but the oldest few.
-func (r *Result) deferRemovals(allowed int, why *detail) {
+func (r *Result) deferAll(why *detail) {
 	for _, pod := range r.Pods {
-		if pod.Outcome != WouldDelete {
-			continue
-		}
-		if allowed--; allowed < 0 {
+		if pod.Outcome == WouldDelete {
 			pod.Outcome, pod.detail = Deferred, why
 		}
 	}
 }
 
-// deferOverGroupCaps defers the due pods past MaxPerNamespace or MaxPerOwner. It
-// comes before MaxDeletes, so that any choice among the rest keeps to both.
-func (r *Result) deferOverGroupCaps(opts Options) {
-	perNamespace := groupCap[string]{detail: detail{cause: overMaxPerNamespace, limit: opts.MaxPerNamespace}}
-	perOwner := groupCap[uint64]{detail: detail{cause: overMaxPerOwner, limit: opts.MaxPerOwner}}
-	for _, pod := range r.Pods {
-		switch controller := pod.traits.liveController; {
-		case !pod.isDue():
-		case perNamespace.isFull(pod.Namespace):
-			pod.Outcome, pod.detail = Deferred, &perNamespace.detail
-		case perOwner.isFull(controller):
-			pod.Outcome, pod.detail = Deferred, &perOwner.detail
-		default:
-			if perNamespace.count(pod.Namespace); controller != 0 {
-				perOwner.count(controller)
-			}
+// caps counts the pods that have a place under MaxDeletes, MaxPerNamespace and MaxPerOwner.
+type caps struct {
+	// Each has its limit, and is the detail of the pods over it.
+	maxDeletes, perNamespace, perOwner detail
+
+	total      int
+	namespaces map[string]int
+	owners     map[group]int
+}
+
+// newCaps takes the lowest of each cap.
+func newCaps(all ...Options) *caps {
+	c := &caps{
+		maxDeletes:   detail{cause: overMaxDeletes, limit: Unlimited},
+		perNamespace: detail{cause: overMaxPerNamespace, limit: Unlimited},
+		perOwner:     detail{cause: overMaxPerOwner, limit: Unlimited},
+		namespaces:   map[string]int{}, owners: map[group]int{},
+	}
+	for _, opts := range all {
+		c.maxDeletes.limit = min(c.maxDeletes.limit, opts.MaxDeletes)
+		if opts.MaxPerNamespace > 0 {
+			c.perNamespace.limit = min(c.perNamespace.limit, opts.MaxPerNamespace)
+		}
+		if opts.MaxPerOwner > 0 {
+			c.perOwner.limit = min(c.perOwner.limit, opts.MaxPerOwner)
 		}
 	}
+	return c
 }
 
-type groupCap[K comparable] struct {
-	detail
-	counts map[K]int
+// exceededBy returns the cap that has no place for the pod, or nil.
+func (c *caps) exceededBy(pod *Pod) *detail {
+	switch {
+	case c.namespaces[pod.Namespace] >= c.perNamespace.limit:
+		return &c.perNamespace
+	case c.owners[pod.traits.liveController] >= c.perOwner.limit:
+		return &c.perOwner
+	case c.total >= c.maxDeletes.limit:
+		return &c.maxDeletes
+	}
+	return nil
 }
 
-func (c *groupCap[K]) isFull(group K) bool { return c.limit > 0 && c.counts[group] >= c.limit }
+// count takes a place with 1, and gives it back with -1.
+func (c *caps) count(pod *Pod, change int) {
+	c.total += change
+	c.namespaces[pod.Namespace] += change
+	if owner := pod.traits.liveController; owner != 0 && c.perOwner.limit != Unlimited {
+		c.owners[owner] += change
+	}
+}
 
-func (c *groupCap[K]) count(group K) {
-	if c.limit <= 0 || c.limit == Unlimited {
+// admit gives a pod that would be deleted its place, or defers it.
+func (c *caps) admit(pod *Pod) {
+	if pod.Outcome != WouldDelete {
 		return
 	}
-	if c.counts == nil {
-		c.counts = map[K]int{}
+	if over := c.exceededBy(pod); over != nil {
+		pod.Outcome, pod.detail = Deferred, over
+	} else {
+		c.count(pod, 1)
 	}
-	c.counts[group]++
 }

@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"context"
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,7 +35,9 @@ func TestTheCapsForEachNamespaceAndOwner(t *testing.T) {
 		"both":           {plan: Options{MaxDeletes: all, MaxPerNamespace: 2, MaxPerOwner: 1}, wants: "web-1 web-dead other-web"},
 		"only Apply's":   {plan: Options{MaxDeletes: all}, apply: Options{MaxPerNamespace: 1}, wants: "web-1 other-web"},
 
-		"a refusal frees only MaxDeletes": {plan: Options{MaxDeletes: 1, MaxPerNamespace: 1}, refused: "web-1", wants: "web-1 other-web"},
+		"a refusal frees every cap":    {plan: Options{MaxDeletes: 1, MaxPerNamespace: 1, MaxPerOwner: 1}, refused: "web-1", wants: "web-1 web-2"},
+		"for a pod that fits them all": {plan: Options{MaxDeletes: 2, MaxPerOwner: 1}, refused: "web-dead", wants: "web-1 web-dead alone-1"},
+		"but no cap of Apply's":        {plan: Options{MaxDeletes: 2}, apply: Options{MaxPerNamespace: 2, MaxPerOwner: 1}, refused: "web-1", wants: "web-1 web-2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -45,4 +49,38 @@ func TestTheCapsForEachNamespaceAndOwner(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestBlockedPodsDoNotHoldACapForEver(t *testing.T) {
+	for name, opts := range map[string]Options{"namespace": {MaxPerNamespace: 5}, "owner": {MaxPerOwner: 5}} {
+		synctest.Test(t, func(t *testing.T) {
+			var pods []testpod.Pod
+			for i := range 25 {
+				pods = append(pods, testpod.Running(fmt.Sprintf("%02d", i), testpod.Day-time.Duration(i)*time.Minute).OwnedBy("apps/v1", "ReplicaSet", "web"))
+			}
+			cluster := withLeaks(0, pods...)
+			cluster.answer = func(_ context.Context, name string) (kube.Effect, error) {
+				if name < "05" {
+					return kube.Effect{}, kube.ErrBudget
+				}
+				return kube.Effect{}, nil
+			}
+			opts.AllNamespaces, opts.MaxDeletes = true, Unlimited
+			plan := Plan(t.Context(), cluster, load(t, "rules: [{name: r, phase: Running, olderThan: 1h}]"), opts)
+			if Apply(t.Context(), plan, opts); plan.Count(Blocked) != 5 || plan.Count(Deleted) != 5 || plan.Count(Deferred) != 15 {
+				t.Errorf("for each %s: sent %v", name, cluster.sent)
+			}
+		})
+	}
+}
+
+func TestAPlaceGoesToNoPodThatWasNotConfirmed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cluster, opts := withLeaks(4), Options{AllNamespaces: true, MaxDeletes: 9, MaxPerNamespace: 2}
+		cluster.answer = failing("0", kube.Effect{}, kube.ErrBudget)
+		plan := cluster.plan(t, opts)
+		plan.LimitTo(cluster.plan(t, opts))
+		Apply(t.Context(), plan, opts)
+		cluster.expectSent(t, "0 1")
+	})
 }

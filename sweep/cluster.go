@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"podsweep/internal/kube"
+	"podsweep/internal/lookup"
 	"podsweep/rules"
 )
 
@@ -70,8 +71,8 @@ func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
 
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
-func (c *Cluster) newResolver(set *rules.Set, opts Options) rules.Resolver {
-	return newResolver(c.client, set, opts)
+func (c *Cluster) newResolver(set *rules.Set, s *scan) rules.Resolver {
+	return lookup.New(c.client, set, s.inFlight, s.onLookupProblem)
 }
 
 func (c *Cluster) maxRequests() int { return c.concurrency }

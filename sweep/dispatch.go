@@ -3,137 +3,148 @@ package sweep
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"podsweep/internal/kube"
 )
 
-// A step is a part of a pod's removal.
-type step uint8
-
-const (
-	archiving step = iota
-	removing
-)
-
-// A dispatcher runs a queue's tasks on workers. Only its own goroutine touches
-// the queue and the pods' outcomes; the workers send it their news.
+// A dispatcher starts the removals of a queue, several at a time. Only its own
+// goroutine touches the queue and the pods' outcomes.
 type dispatcher struct {
-	queue *queue
-	stop  context.CancelCauseFunc
+	queue       *removalQueue
+	concurrency int
+	remove      func(*Pod, kube.Observer) (kube.Effect, error)
 	// onRemoval may be nil.
 	onRemoval func(pod *Pod, left int)
-	news      chan func()
-	// front is the task that has yet to send its first request. None starts behind
-	// it, which keeps the order, and lets a pod that has begun finish first.
-	front *task
+	// stop ends the run.
+	stop context.CancelCauseFunc
+
+	inFlight int
+	// starting has yet to send its first request. None starts behind it, so pods
+	// do not overtake each other while they wait for the rate limit.
+	starting *task
+	// postponed tasks keep their places under the caps, but are not in flight.
+	postponed []*task
+
+	sent, stalled, ended chan *task
 }
 
-// dispatch returns when the queue has no more to give, or ctx has ended, and no
-// task is in flight. It calls stop if the server is down.
-func dispatch(ctx context.Context, stop context.CancelCauseFunc, q *queue, remove func(*Pod, *stallWatch) (kube.Effect, error), onRemoval func(*Pod, int)) {
-	d := &dispatcher{queue: q, stop: stop, onRemoval: onRemoval, news: make(chan func(), q.concurrency)}
-	tasks := make(chan *task, q.concurrency)
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer close(tasks)
-	for range min(q.concurrency, q.untried()) {
-		workers.Go(func() {
-			for t := range tasks {
-				watch := &stallWatch{dispatcher: d, task: t}
-				effect, err := remove(t.pod, watch)
-				d.news <- func() { d.finish(t, watch.step, effect, err) }
-			}
-		})
-	}
+// A task is one pod on its way.
+type task struct {
+	pod      *Pod
+	resumeAt time.Time
+	// counted is set once the task has counted for the order, as a failure or a success.
+	counted bool
+	effect  kube.Effect
+	err     error
+}
+
+// run returns when the queue has no more to give, or ctx has ended, and no task is in flight.
+func (d *dispatcher) run(ctx context.Context) {
+	d.sent, d.stalled, d.ended = make(chan *task), make(chan *task), make(chan *task)
 	for {
-		asked := time.Now()
-		if d.front == nil && ctx.Err() == nil {
-			if d.front = q.next(); d.front != nil {
-				tasks <- d.front
+		canStart := d.starting == nil && d.inFlight < d.concurrency && ctx.Err() == nil
+		if canStart {
+			if t := d.next(); t != nil {
+				d.start(t)
+				continue
 			}
 		}
-		if q.inFlight() == 0 && (len(q.postponed) == 0 || ctx.Err() != nil) {
+		var resume <-chan time.Time
+		var runEnded <-chan struct{}
+		if canStart && len(d.postponed) > 0 {
+			resume, runEnded = time.After(time.Until(d.postponed[0].resumeAt)), ctx.Done()
+		} else if d.inFlight == 0 {
 			return
 		}
-		d.wait(ctx, asked)
+		select {
+		case t := <-d.sent:
+			d.started(t)
+		case t := <-d.stalled:
+			d.countFailure(t)
+		case t := <-d.ended:
+			d.finish(t)
+		case <-resume:
+		case <-runEnded:
+		}
 	}
 }
 
-// wait returns after one piece of news, or when a postponed task is due. One that
-// was due when the queue was asked waits for a worker, and so for news.
-func (d *dispatcher) wait(ctx context.Context, asked time.Time) {
-	var due <-chan time.Time
-	var ended <-chan struct{}
-	if q := d.queue; q.inFlight() == 0 || len(q.postponed) > 0 && q.postponed[0].resumeAt.After(asked) && ctx.Err() == nil {
-		due, ended = time.After(time.Until(q.postponed[0].resumeAt)), ctx.Done()
+func (d *dispatcher) next() (t *task) {
+	if len(d.postponed) > 0 && !time.Now().Before(d.postponed[0].resumeAt) {
+		t, d.postponed = d.postponed[0], d.postponed[1:]
+	} else if pod := d.queue.next(); pod != nil {
+		t = &task{pod: pod}
 	}
-	select {
-	case apply := <-d.news:
-		apply()
-	case <-due:
-	case <-ended:
+	return t
+}
+
+func (d *dispatcher) start(t *task) {
+	d.starting, d.inFlight = t, d.inFlight+1
+	go func() {
+		// A timer may still report a stall after the task has ended.
+		over := make(chan struct{})
+		tell := func(to chan *task) func() {
+			return sync.OnceFunc(func() {
+				select {
+				case to <- t:
+				case <-over:
+				}
+			})
+		}
+		t.effect, t.err = d.remove(t.pod, kube.Observer{Sent: tell(d.sent), Stalled: tell(d.stalled)})
+		close(over)
+		d.ended <- t
+	}()
+}
+
+func (d *dispatcher) started(t *task) {
+	if d.starting == t {
+		d.starting = nil
 	}
 }
 
-func (d *dispatcher) leaveFront(t *task) {
-	if d.front == t {
-		d.front = nil
+func (d *dispatcher) countFailure(t *task) {
+	if !t.counted {
+		t.counted = true
+		d.queue.failures.addFailure(t.pod)
 	}
 }
 
-func (d *dispatcher) finish(t *task, at step, effect kube.Effect, err error) {
-	d.leaveFront(t)
-	if later, ok := errors.AsType[notYetError](err); ok {
-		d.queue.postpone(t, later.at)
+func (d *dispatcher) finish(t *task) {
+	d.started(t)
+	d.inFlight--
+	if later, ok := errors.AsType[notYetError](t.err); ok {
+		t.resumeAt, d.postponed = later.at, append(d.postponed, t)
 		return
 	}
-	if errors.Is(err, kube.ErrServerDown) {
+	if errors.Is(t.err, kube.ErrServerDown) {
 		d.stop(kube.ErrServerDown)
 	}
 	pod := t.pod
-	pod.Outcome, pod.detail = outcomeOf(effect, err)
-	d.queue.finish(t, taskEnd{
-		spent: effect.Accepted || effect.Uncertain, at: at,
-		removed: pod.Outcome == Deleted, refused: (pod.Outcome == Failed || pod.Outcome == Blocked) && !kube.IsStopped(err),
-	})
+	switch pod.Outcome, pod.detail = outcomeOf(t.effect, t.err); {
+	case pod.Outcome == Failed || pod.Outcome == Blocked:
+		d.countFailure(t)
+	case pod.Outcome == Deleted && !t.counted:
+		t.counted = true
+		d.queue.succeeded(pod)
+	}
+	// A pod that is deferred here has met the end of the run, so no other can use its place.
+	if t.effect == (kube.Effect{}) && pod.Outcome != Deferred {
+		d.queue.stayed(pod)
+	}
 	if d.onRemoval != nil {
-		d.onRemoval(pod, d.queue.expected())
+		d.onRemoval(pod, d.inFlight+len(d.postponed)+d.queue.admitted.len())
 	}
 }
 
-// A stallWatch tells the dispatcher when a task has begun, and if it has waited
-// long for an answer. Time spent waiting for the rate limit does not count.
-type stallWatch struct {
-	dispatcher *dispatcher
-	task       *task
-	step       step
-	timer      *time.Timer
-	// told is closed once the timer has sent its news.
-	told    chan struct{}
-	stalled bool
-}
-
-func (w *stallWatch) start(at step) {
-	d, t := w.dispatcher, w.task
-	if w.timer == nil {
-		d.news <- func() { d.leaveFront(t) }
+// untried returns the pods that have a place, but met the end of the run.
+func (d *dispatcher) untried() []*Pod {
+	pods := slices.Concat(d.queue.admitted.front, d.queue.admitted.back)
+	for _, t := range d.postponed {
+		pods = append(pods, t.pod)
 	}
-	if w.step = at; w.stalled {
-		return
-	}
-	w.told = make(chan struct{})
-	w.timer = time.AfterFunc(kube.StallTime, func() {
-		d.news <- func() { d.queue.stall(t, at) }
-		close(w.told)
-	})
-}
-
-// stop makes sure that the news of a stall comes before that of the task's end.
-func (w *stallWatch) stop() {
-	if !w.stalled && !w.timer.Stop() {
-		<-w.told
-		w.stalled = true
-	}
+	return pods
 }

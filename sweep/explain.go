@@ -45,11 +45,11 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 		s.query.FieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
 	}
 	var found []*Explanation
-	resolver := source.newResolver(set, opts)
+	resolver := s.newResolver(set)
 	s.withUnswept, s.withUnselected = true, true
 	s.newConsumer = func(now time.Time) consumer {
 		return &explainer{
-			evaluator: set.NewEvaluator(resolver, opts.Self, now), now: now,
+			evaluator: s.newEvaluator(set, resolver, now), now: now,
 			name: name, namespaces: searched, ranks: set.Ranks(), selects: s.selects, found: &found,
 		}
 	}

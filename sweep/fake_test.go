@@ -65,9 +65,10 @@ func (f *fakeCluster) note(list *[]string, name string) {
 	*list = append(*list, name)
 }
 
-func (f *fakeCluster) save(_ context.Context, pod *Pod) (record func(Outcome, *detail), err error) {
+func (f *fakeCluster) save(ctx context.Context, pod *Pod) (record func(Outcome, *detail), err error) {
 	f.note(&f.archived, pod.Name)
 	if f.saving != nil {
+		defer kube.Sending(ctx).Stop()
 		err = f.saving(pod)
 	}
 	return func(Outcome, *detail) {}, err
@@ -83,8 +84,7 @@ func (f *fakeCluster) Remove(ctx context.Context, removal kube.Removal) (kube.Ef
 		return kube.Effect{}, kube.StoppedError{Cause: context.DeadlineExceeded}
 	}
 	f.note(&f.sent, removal.Pod.Name)
-	removal.OnSend()
-	defer removal.OnAnswer()
+	defer kube.Sending(ctx).Stop()
 	time.Sleep(cmp.Or(f.latency, time.Second))
 	if f.answer != nil {
 		if effect, err := f.answer(removal.InFlight, removal.Pod.Name); err != nil {

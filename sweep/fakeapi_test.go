@@ -1,11 +1,13 @@
 package sweep
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/http/httptrace"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/kube"
+	"podsweep/internal/lookup"
 	"podsweep/internal/testkit/testpod"
 	"podsweep/rules"
 )
@@ -27,10 +30,12 @@ import (
 // its path has "hung" in it. Owners are gone, unless their name has "there" in it.
 type fakeAPI struct {
 	fakeCluster
-	byNamespace map[string][]*corev1.Pod
-	slots       int
-	latency     time.Duration
-	lookupRate  *rate.Limiter
+	byNamespace        map[string][]*corev1.Pod
+	concurrentRequests int
+	latency            time.Duration
+	lookupRate         *rate.Limiter
+
+	log bytes.Buffer
 
 	requestsMu     sync.Mutex
 	requests       map[string]int
@@ -39,7 +44,7 @@ type fakeAPI struct {
 
 func newFakeAPI() *fakeAPI {
 	return &fakeAPI{
-		byNamespace: map[string][]*corev1.Pod{}, slots: 32, latency: 10 * time.Millisecond,
+		byNamespace: map[string][]*corev1.Pod{}, concurrentRequests: 32, latency: 10 * time.Millisecond,
 		lookupRate: rate.NewLimiter(rate.Inf, 1), requests: map[string]int{},
 	}
 }
@@ -66,21 +71,14 @@ func (f *fakeAPI) request(ctx context.Context, path string) error {
 	}
 	note(1)
 	defer note(-1)
-	trace := httptrace.ContextClientTrace(ctx)
-	if trace != nil {
-		trace.WroteHeaders()
+	switch {
+	case !strings.Contains(path, "hung"):
+		return pause(ctx, f.latency)
+	case strings.HasPrefix(path, "list/"):
+		return pause(ctx, time.Hour)
+	default:
+		return cmp.Or(pause(ctx, 10*time.Second), errors.New("no answer within 10s"))
 	}
-	latency := f.latency
-	if strings.Contains(path, "hung") {
-		latency = time.Hour
-	}
-	if err := pause(ctx, latency); err != nil {
-		return err
-	}
-	if trace != nil {
-		trace.GotFirstResponseByte()
-	}
-	return nil
 }
 
 func pause(ctx context.Context, d time.Duration) error {
@@ -92,7 +90,7 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (f *fakeAPI) maxRequests() int { return f.slots }
+func (f *fakeAPI) maxRequests() int { return f.concurrentRequests }
 
 func (f *fakeAPI) lists(_ context.Context, opts Options) ([]string, error) {
 	if opts.AllNamespaces {
@@ -105,8 +103,6 @@ func (f *fakeAPI) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	path, namespaces := "list/"+q.Namespace, []string{q.Namespace}
 	if q.Namespace == "" {
 		namespaces = slices.Sorted(maps.Keys(f.byNamespace))
-	} else if q.Namespace == "slow-to-narrow" && q.FieldSelector != "" {
-		path += "/hung"
 	}
 	if err := f.request(ctx, path); err != nil {
 		return err
@@ -121,8 +117,8 @@ func (f *fakeAPI) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	return nil
 }
 
-func (f *fakeAPI) newResolver(set *rules.Set, opts Options) rules.Resolver {
-	return newResolver(f, set, opts)
+func (f *fakeAPI) newResolver(set *rules.Set, s *scan) rules.Resolver {
+	return lookup.New(f, set, s.inFlight, s.onLookupProblem)
 }
 
 func (f *fakeAPI) Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error) {
@@ -162,11 +158,11 @@ func (f *fakeAPI) planWithin(ctx context.Context, t *testing.T, timeout time.Dur
 	t.Helper()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	opts.MaxDeletes, opts.Log = Unlimited, slog.New(slog.DiscardHandler)
+	opts.MaxDeletes, opts.Log = Unlimited, slog.New(slog.NewTextHandler(&f.log, nil))
 	start := time.Now()
 	result := Plan(ctx, f, load(t, file), opts)
-	if f.peak > f.slots {
-		t.Errorf("%d requests were in flight, with a concurrency of %d", f.peak, f.slots)
+	if f.peak > f.concurrentRequests {
+		t.Errorf("%d requests were in flight, with a concurrency of %d", f.peak, f.concurrentRequests)
 	}
 	return result, time.Since(start)
 }

@@ -14,6 +14,8 @@ import (
 // maxListErrors is how many lists get an error of their own. Result.LeftOut has all.
 const maxListErrors = 5
 
+var errListTimeOver = errors.New("the time for listing (three quarters of PODSWEEP_TIMEOUT) ran out")
+
 // A listError is a list of a cluster's pods that did not reach its end.
 type listError struct {
 	namespace string

@@ -62,11 +62,11 @@ func (offline) maxRequests() int { return 1 }
 
 func (offline) newTarget() *target { return nil }
 
-func (o offline) newResolver(set *rules.Set, opts Options) rules.Resolver {
+func (o offline) newResolver(set *rules.Set, s *scan) rules.Resolver {
 	if o.resolverFor != nil {
 		return o.resolverFor(set)
 	}
-	return &offlineResolver{log: opts.log()}
+	return &offlineResolver{log: s.opts.log()}
 }
 
 type offlineResolver struct {

@@ -21,7 +21,6 @@ const (
 	otherDecision
 	budgetRefused
 	namespaceTerminating
-	similarPodsFailed
 	alreadyGone
 	changedSinceScan
 	notConfirmed
@@ -40,7 +39,9 @@ type detail struct {
 	decision, was rules.Decision
 }
 
-func overCap(limit int) *detail { return &detail{cause: overMaxDeletes, limit: limit} }
+func (c cause) isCap() bool {
+	return c == overMaxDeletes || c == overMaxPerNamespace || c == overMaxPerOwner
+}
 
 func (d *detail) String() string {
 	switch words := d.causeInWords(); {
@@ -63,8 +64,6 @@ func (d *detail) causeInWords() string {
 		return fmt.Sprintf("over the cap of %d for each owner", d.limit)
 	case namespaceTerminating:
 		return "its namespace is being deleted, and Kubernetes removes the pods there"
-	case similarPodsFailed:
-		return "not tried, because similar pods were refused or got no answer"
 	case scanUnfinished:
 		return "the scan did not finish"
 	case runAborted:

@@ -20,27 +20,29 @@ import (
 func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Result {
 	result := judge(ctx, source, opts, set)[0]
 	if ctx.Err() != nil && result.Err != nil {
-		result.deferRemovals(0, &detail{cause: scanUnfinished})
+		result.deferAll(&detail{cause: scanUnfinished})
 		return result
 	}
 	if result.abortAbove(opts.AbortAbove) {
 		return result
 	}
-	result.deferOverGroupCaps(opts)
+	caps := newCaps(opts)
+	for _, pod := range result.Pods {
+		caps.admit(pod)
+	}
 	if target := source.newTarget(); target != nil && opts.At.IsZero() {
 		result.allowRemovals(target, opts)
 	}
-	result.deferRemovals(opts.MaxDeletes, overCap(opts.MaxDeletes))
 	return result
 }
 
 // judge scans once, and returns a result for each set of rules.
 func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
 	matched := make([]matches, len(sets))
-	shares := shareTime(ctx, opts)
+	deadlines := deadlinesOf(ctx, opts)
 	s, err := newScan(ctx, source, opts)
 	if err == nil {
-		s.shares = shares
+		s.deadlines = deadlines
 		s.warnOfUnusedRules(sets[0])
 		s.withUnselected = slices.ContainsFunc(sets, (*rules.Set).Ranks)
 		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
@@ -48,13 +50,13 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		var resolvers []rules.Resolver
 		for i, set := range sets {
 			matched[i].unknownControllers = map[string]string{}
-			resolvers = append(resolvers, source.newResolver(set, opts))
+			resolvers = append(resolvers, s.newResolver(set))
 		}
 		s.newConsumer = func(now time.Time) consumer {
 			var all consumers
 			for i, set := range sets {
 				all = append(all, &planner{
-					evaluator: set.NewEvaluator(resolvers[i], opts.Self, now), selects: s.selects,
+					evaluator: s.newEvaluator(set, resolvers[i], now), selects: s.selects,
 					unknownControllers: map[string]string{}, plan: &matched[i],
 				})
 			}

@@ -45,7 +45,7 @@ func TestPodsGoOldestFirstAndSeveralAtOnce(t *testing.T) {
 	})
 }
 
-func TestOnlyADefiniteRefusalGivesItsSlotBack(t *testing.T) {
+func TestOnlyADefiniteRefusalGivesItsPlaceBack(t *testing.T) {
 	refused := errors.New("refused")
 	for _, test := range []struct {
 		effect kube.Effect
@@ -93,7 +93,7 @@ func TestADeadlineDefersTheRestAndIsNoFailure(t *testing.T) {
 		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Second/2, errors.New("time is up"))
 		defer cancel()
 		result := withLeaks(5).sweep(ctx, t, capped(Unlimited))
-		expectOutcomes(t, result, "deleted deleted deleted deferred deferred")
+		expectOutcomes(t, result, "deleted deleted deleted deleted deferred")
 		if because := result.Pods[4].DeferredBecause(); because != "time is up" || !result.Succeeded() {
 			t.Errorf("deferred because %q; %v", because, result.Err)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -44,10 +43,11 @@ type scan struct {
 	// newConsumer is called at the first pod of each list, with the time to judge
 	// by. Several lists may call it at once.
 	newConsumer func(now time.Time) consumer
-	// shares is zero if the scan may take all the time.
-	shares timeShares
-	slots  requestSlots
-	watch  listWatch
+	deadlines   deadlines
+	// inFlight bounds the lists and look-ups together.
+	inFlight    kube.Semaphore
+	listsAtOnce int
+	warned      sync.Map
 
 	// mu guards what follows, and the calls of OnScan and commit.
 	mu sync.Mutex
@@ -61,7 +61,7 @@ type scan struct {
 // newScan works out which lists to make. Even with an error, the scan can
 // give its empty result.
 func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
-	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source, slots: make(requestSlots, source.maxRequests())}
+	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source, inFlight: make(kube.Semaphore, source.maxRequests())}
 	err := cmp.Or(opts.validate(), s.selectLabels(opts.LabelSelector))
 	if err == nil {
 		s.lists, err = source.lists(ctx, opts)
@@ -73,36 +73,30 @@ func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
 // run lists the namespaces, several at a time. One that fails does not stop the others.
 func (s *scan) run(ctx context.Context, namespaces []string) {
 	namespaces = slices.DeleteFunc(slices.Clone(namespaces), func(namespace string) bool { return namespace != "" && !s.wants(namespace) })
-	listing, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	if len(namespaces) > 1 && s.shares.enabled {
-		defer s.watch.start(s.shares.listsEnd, stop)()
+	s.listsAtOnce = min(len(namespaces), cap(s.inFlight))
+	listing, cancel := ctx, func() {}
+	// Ending the only list would save no removal.
+	if len(namespaces) > 1 {
+		listing, cancel = until(ctx, s.deadlines.lists, errListTimeOver)
 	}
+	defer cancel()
 
-	failures := s.listAll(listing, stop, namespaces, s.listQuery())
+	failures := s.listAll(listing, namespaces, s.listQuery())
 	if failure, _ := errors.AsType[listError](failures[""]); failure.instead != nil && ctx.Err() == nil {
 		s.run(ctx, failure.instead)
 		return
 	}
-	// To fill one page the server reads on until enough pods match. So a list
-	// that seemed to hang may only need to go without its selectors.
-	var hung []string
-	for namespace, err := range failures {
-		if errors.Is(err, errListHangs) {
-			hung = append(hung, namespace)
-			delete(failures, namespace)
-		}
-	}
-	maps.Copy(failures, s.listAll(listing, stop, hung, kube.Query{}))
 	s.noteFailures(failures, context.Cause(ctx))
 }
 
 // listAll returns the error of each list that was not complete. The order is
 // random, so that no namespace is the last one in every run.
-func (s *scan) listAll(ctx context.Context, stop context.CancelCauseFunc, namespaces []string, q kube.Query) map[string]error {
+func (s *scan) listAll(ctx context.Context, namespaces []string, q kube.Query) map[string]error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	failures := map[string]error{}
 	var lists errgroup.Group
-	lists.SetLimit(cap(s.slots))
+	lists.SetLimit(cap(s.inFlight))
 	for _, i := range rand.Perm(len(namespaces)) {
 		q := kube.Query{Namespace: namespaces[i], FieldSelector: q.FieldSelector, LabelSelector: q.LabelSelector}
 		lists.Go(func() error {
@@ -132,58 +126,43 @@ func (s *scan) wants(namespace string) bool {
 }
 
 func (s *scan) list(ctx context.Context, q kube.Query) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if err := s.inFlight.Acquire(ctx); err != nil {
+		return err
 	}
-	s.slots.take()
-	defer s.slots.release()
-	share := s.newListShare(q)
-	judging := withListShare(ctx, share)
-	listing, endWatch := s.watch.watchList(ctx)
-	defer endWatch()
+	defer s.inFlight.Release()
 
 	var into consumer
 	var now time.Time
-	counted := 0
-	err := s.source.eachPod(listing, q, func(pod *corev1.Pod, following int) error {
+	err := s.source.eachPod(ctx, q, func(pod *corev1.Pod, following int) error {
 		if into == nil {
 			// By now the server's clock is known too.
 			now = cmp.Or(s.opts.At, s.source.now())
 			into = s.newConsumer(now)
 		}
-		share.advance(following)
 		// A list may have gone without its selectors.
 		if !s.wants(pod.Namespace) || !s.withUnselected && !s.selects(pod) {
 			return nil
 		}
-		counted++
 		s.count(following)
-		return into.add(judging, pod)
+		return into.add(ctx, pod)
 	})
-	hung := err != nil && errors.Is(context.Cause(listing), errListHangs)
-	if err = cmp.Or(err, context.Cause(ctx)); err == nil && into != nil {
-		share.total = share.seen
-		err = into.finish(judging)
-	} else if err == nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return err
+	}
+	if into == nil {
 		s.checkNamespace(ctx, q.Namespace)
+		return nil
+	}
+	if err := into.finish(ctx); err != nil {
+		return err
 	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case hung:
-		// It may be made again.
-		s.scanned -= counted
-		return listError{namespace: q.Namespace, err: errListHangs}
-	case err != nil:
-		return err
-	case into != nil:
-		into.commit()
-		if s.now.IsZero() || now.Before(s.now) {
-			s.now = now
-		}
+	into.commit()
+	if s.now.IsZero() || now.Before(s.now) {
+		s.now = now
 	}
-	s.watch.noteComplete()
 	return nil
 }
 

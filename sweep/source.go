@@ -23,7 +23,7 @@ type Source interface {
 	// maxRequests is how many lists and look-ups may be under way at once. Above
 	// 1, eachPod and the resolver must be safe for concurrent use.
 	maxRequests() int
-	newResolver(set *rules.Set, opts Options) rules.Resolver
+	newResolver(set *rules.Set, s *scan) rules.Resolver
 	// newTarget returns nil if the pods cannot be removed.
 	newTarget() *target
 }

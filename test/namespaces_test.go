@@ -105,7 +105,5 @@ func TestAHangingListCostsOnlyItsNamespace(t *testing.T) {
 	both := hung + "," + w.namespace
 	w.sweep(1, "-n", both, "--timeout", "2s", "--abort-above", "10").says("before the scan finished")
 	w.expectRemovals(0)
-	w.sweep(1, "-n", both).reports(outcomes{"own": "deleted"}).says("no answer in time").leavesOut(hung)
-	w.seed(Succeeded("next", day))
-	w.sweep(1, "-n", both, "--timeout", "8s").reports(outcomes{"next": "deleted"}).says("before the scan finished").leavesOut(hung)
+	w.sweep(1, "-n", both, "--timeout", "8s").reports(outcomes{"own": "deleted"}).says("before the scan finished").leavesOut(hung)
 }

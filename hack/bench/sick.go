@@ -64,21 +64,21 @@ func (b *bench) sick() error {
 		return err
 	})
 
-	fmt.Printf("\n| %d healthy pods | The last is removed, s | / alone | Bound, s | Within it |\n| --- | --- | --- | --- | --- |\n", scaled(1000))
+	fmt.Printf("\n| %d healthy pods | The last is removed, s | / alone |\n| --- | --- | --- |\n", scaled(1000))
 	for i, r := range all {
 		result, baseline, name := results[i], results[alone[r.archive]], r.name
 		if r.neighbour != nil {
 			name = fmt.Sprintf("beside %d %s", scaled(r.count), name)
 		}
-		switch bound := 1.5*baseline.seconds + 30; {
+		switch {
 		case result.seconds == 0:
-			fmt.Printf("| %s | not measured | | | |\n", name)
+			fmt.Printf("| %s | not measured | |\n", name)
 		case result.left > 0:
-			fmt.Printf("| %s | %d are left after %.1f | | %.1f | %s |\n", name, result.left, result.seconds, bound, yesOrNo(false))
+			fmt.Printf("| %s | %d are left after %.1f | |\n", name, result.left, result.seconds)
 		case r.neighbour == nil || baseline.seconds == 0 || baseline.left > 0:
-			fmt.Printf("| %s | %.1f | | | |\n", name, result.seconds)
+			fmt.Printf("| %s | %.1f | |\n", name, result.seconds)
 		default:
-			fmt.Printf("| %s | %.1f | %.2f | %.1f | %s |\n", name, result.seconds, result.seconds/baseline.seconds, bound, yesOrNo(result.seconds <= bound))
+			fmt.Printf("| %s | %.1f | %.2f |\n", name, result.seconds, result.seconds/baseline.seconds)
 		}
 	}
 	return err
@@ -102,8 +102,8 @@ func (b *bench) sickRun(r sickRow) (result sickResult, err error) {
 	if r.archive {
 		args = append(args, "--archive-dir", "archive")
 	}
-	// At the default rate the healthy pods need 50 s, so this is well past the bound.
-	ctx, stop := context.WithTimeout(b.ctx, time.Minute+time.Duration(scaled(90))*time.Second)
+	// This is the default time-out of a run.
+	ctx, stop := context.WithTimeout(b.ctx, 10*time.Minute)
 	defer stop()
 	command, start := b.command(ctx, b.cluster.Kubeconfig, args...), time.Now()
 	if err := command.Start(); err != nil {

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 )
 
@@ -66,8 +65,7 @@ func Connect(config *rest.Config, rate float64, pageSize int) (*Client, error) {
 	if c.rest, err = rest.RESTClientForConfigAndClient(config, httpClient); err != nil {
 		return nil, fmt.Errorf("cannot set up the connection to the cluster: %w", err)
 	}
-	// The attempt after a time-out should not use the same dead connection.
-	c.onTimeout = func() { utilnet.CloseIdleConnectionsFor(httpClient.Transport) }
+	c.transport = httpClient.Transport
 	return c, nil
 }
 

@@ -7,14 +7,9 @@ import (
 	"time"
 )
 
-const (
-	// StallTime is how long a request may wait for its answer before it counts
-	// as hung, and others stop waiting for it.
-	StallTime = 3 * time.Second
-	// maxCaution bounds how much longer the limit waits to rise, after rises
-	// that the server refused.
-	maxCaution = 16
-)
+// maxDelayFactor bounds how much longer the limit waits to rise, after rises
+// that the server refused.
+const maxDelayFactor = 16
 
 // A concurrencyLimit finds out how many requests the server takes at once. It
 // has no limit until the first 429. That lowers it to the requests that the
@@ -29,8 +24,8 @@ type concurrencyLimit struct {
 
 	// successes counts since the limit last changed, and rises since it last fell.
 	successes, rises int
-	// caution multiplies the successes that the first rise after a fall needs.
-	caution int
+	// delayFactor multiplies the successes that the first rise after a fall needs.
+	delayFactor int
 }
 
 // A seat is the right to have one request in flight.
@@ -101,7 +96,7 @@ func (c *concurrencyLimit) succeeded() {
 	defer c.mu.Unlock()
 	needed := c.limit
 	if c.rises == 0 {
-		needed *= c.caution
+		needed *= c.delayFactor
 	}
 	if c.successes++; c.limit > 0 && c.successes >= needed {
 		c.limit, c.successes, c.rises = c.limit+1, 0, c.rises+1
@@ -120,9 +115,9 @@ func (s *seat) throttled() (alone bool) {
 		c.limit = accepted
 	}
 	if c.rises == 1 {
-		c.caution = min(2*c.caution, maxCaution)
-	} else if c.rises > 1 || c.caution == 0 {
-		c.caution = 1
+		c.delayFactor = min(2*c.delayFactor, maxDelayFactor)
+	} else if c.rises > 1 || c.delayFactor == 0 {
+		c.delayFactor = 1
 	}
 	c.successes, c.rises = 0, 0
 	c.grant()

@@ -54,7 +54,7 @@ func (c *Client) Discover(ctx context.Context, apiVersion string) (APIGroup, err
 		return APIGroup{}, errors.New("its apiVersion is malformed")
 	}
 	var list metav1.APIResourceList
-	err = c.do(ctx, c.policies.lookup, func(ctx context.Context) error {
+	err = c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
 		body, err := readBody(ctx, c.request(http.MethodGet).AbsPath(pathOf(version)), runtime.ContentTypeJSON)
 		if err != nil {
 			return err

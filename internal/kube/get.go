@@ -16,7 +16,7 @@ func IsValidName(name string) bool {
 }
 
 func (c *Client) get(ctx context.Context, resource Resource, namespace, name string, read func(context.Context, *rest.Request) error) error {
-	err := c.do(ctx, c.policies.lookup, func(ctx context.Context) error {
+	err := c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
 		return read(ctx, c.request(http.MethodGet).AbsPath(pathOf(resource.GroupVersion())).
 			NamespaceIfScoped(namespace, resource.Namespaced).Resource(resource.Resource).Name(name))
 	})

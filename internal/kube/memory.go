@@ -1,11 +1,8 @@
 package kube
 
 import (
-	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
@@ -19,11 +16,9 @@ const (
 	// streamWindowBytes is what HTTP/2 buffers for each reply, before gzip is
 	// undone. Its default is 4 MiB, and dozens of replies may be open.
 	streamWindowBytes = 256 << 10
-	// largeObjectBytes is the size above which reading an object takes a slot.
+	// Of the objects above largeObjectBytes, maxLargeObjects are read at one time.
 	largeObjectBytes = 64 << 10
-	largeObjectSlots = 4
-	// slotTime is how long a reply that hangs can keep others from a slot.
-	slotTime = time.Second
+	maxLargeObjects  = 4
 	// decodeBytes is small because decoded JSON takes up to ten times its size.
 	decodeBytes = 1 << 20
 	// manifestBytes is how much of pods ReadPod has in memory at once. A larger pod has it to itself.
@@ -34,14 +29,14 @@ const (
 type memoryLimits struct {
 	// readAhead is the size of the pods that wait to be visited.
 	readAhead               atomic.Int64
-	largePods, largeObjects slots
+	largePods, largeObjects Semaphore
 	// These are never held during a request, so no server can make others wait for them.
 	decoding, manifests *semaphore.Weighted
 }
 
 func newMemoryLimits() *memoryLimits {
 	return &memoryLimits{
-		largePods: make(slots, largeObjectSlots), largeObjects: make(slots, largeObjectSlots),
+		largePods: make(Semaphore, maxLargeObjects), largeObjects: make(Semaphore, maxLargeObjects),
 		decoding: semaphore.NewWeighted(decodeBytes), manifests: semaphore.NewWeighted(manifestBytes),
 	}
 }
@@ -53,39 +48,6 @@ func (m *memoryLimits) reserveReadAhead(size int) bool {
 	}
 	m.readAhead.Add(-int64(size))
 	return false
-}
-
-// slots limit how many large objects are read at one time.
-type slots chan struct{}
-
-// A slot frees itself after slotTime, unless it is kept. A nil slot does nothing.
-type slot struct {
-	free   func()
-	expiry *time.Timer
-}
-
-func (s slots) take(ctx context.Context) (*slot, error) {
-	select {
-	case s <- struct{}{}:
-		free := sync.OnceFunc(func() { <-s })
-		return &slot{free, time.AfterFunc(slotTime, free)}, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-}
-
-// keep is for a holder that has nothing more to wait for from the network.
-func (s *slot) keep() {
-	if s != nil {
-		s.expiry.Stop()
-	}
-}
-
-func (s *slot) release() {
-	if s != nil {
-		s.expiry.Stop()
-		s.free()
-	}
 }
 
 // limitStreamWindows sets streamWindowBytes, for which client-go has no option.

@@ -22,7 +22,7 @@ func (c *Client) LacksNamespace(ctx context.Context, name string) bool {
 	}
 	var list corev1.NamespaceList
 	named := Query{FieldSelector: fields.OneTermEqualSelector("metadata.name", name).String()}
-	err = c.do(ctx, c.policies.lookup, func(ctx context.Context) error {
+	err = c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
 		return c.listRequest(namespaceResource.Resource, named, "").Do(ctx).Into(&list)
 	})
 	return err == nil && len(list.Items) == 0 && list.Continue == ""

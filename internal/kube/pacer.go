@@ -14,29 +14,30 @@ type pacer struct {
 	limiter *rate.Limiter
 	// turn lets one request at a time wait for the limiter. If each reserved a
 	// token, all would go at once after the process had been paused.
-	turn chan struct{}
+	turn Semaphore
 }
 
 // newPacer allows half of the promised burst, which leaves room for requests
 // that bunch up on their way to the server.
 func newPacer(perSecond float64) *pacer {
 	burst := int(min(max(1, perSecond/2), math.MaxInt32))
-	return &pacer{rate.NewLimiter(min(rate.Limit(perSecond), rate.Inf), burst), make(chan struct{}, 1)}
+	return &pacer{rate.NewLimiter(min(rate.Limit(perSecond), rate.Inf), burst), make(Semaphore, 1)}
 }
 
-// wait returns when a request may be sent, or the run is over.
-func (p *pacer) wait(ctx context.Context, backoff *sharedBackoff) error {
-	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
-	case <-ctx.Done():
+// wait returns when it has taken so many tokens, or the run is over.
+func (p *pacer) wait(ctx context.Context, backoff *sharedBackoff, tokens int) error {
+	if tokens > 0 && p.turn.Acquire(ctx) == nil {
+		defer p.turn.Release()
 	}
 	for ctx.Err() == nil {
-		if pause := backoff.remaining(); pause > 0 {
-			sleep(ctx, pause)
-		} else if p.limiter.Allow() {
+		switch pause := backoff.remaining(); {
+		case tokens == 0:
 			return nil
-		} else {
+		case pause > 0:
+			sleep(ctx, pause)
+		case p.limiter.Allow():
+			tokens--
+		default:
 			seconds := min((1-p.limiter.Tokens())/float64(p.limiter.Limit()), 3600)
 			sleep(ctx, max(time.Duration(seconds*float64(time.Second)), time.Microsecond))
 		}

@@ -19,7 +19,7 @@ func sendTimes(t *testing.T, p *pacer, backoff *sharedBackoff, workers, turns in
 	for range workers {
 		all.Go(func() {
 			for range turns {
-				if err := p.wait(t.Context(), backoff); err != nil {
+				if err := p.wait(t.Context(), backoff, 1); err != nil {
 					t.Error(err)
 				}
 				mu.Lock()
@@ -80,7 +80,7 @@ func TestWaitingEndsWithTheRun(t *testing.T) {
 		var all sync.WaitGroup
 		for range 3 {
 			all.Go(func() {
-				if err := p.wait(ctx, &sharedBackoff{}); !IsStopped(err) || time.Since(start) != time.Second {
+				if err := p.wait(ctx, &sharedBackoff{}, 1); !IsStopped(err) || time.Since(start) != time.Second {
 					t.Errorf("got %v after %s", err, time.Since(start))
 				}
 			})

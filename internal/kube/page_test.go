@@ -51,7 +51,7 @@ func readNames(body io.Reader) (names []string, next string, err error) {
 		if _, err := io.ReadFull(from, data); err != nil {
 			return err
 		}
-		pod, err := newPodQueue(newMemoryLimits()).decode(&encodedPod{data: data, podOrigin: podOrigin{isJSON: p.isJSON}})
+		pod, err := newPodBuffer(newMemoryLimits()).decode(&encodedPod{data: data, podOrigin: podOrigin{isJSON: p.isJSON}})
 		names = append(names, pod.Name)
 		return err
 	}

@@ -27,23 +27,23 @@ const (
 func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Pod, following int) error) error {
 	listing, stop := context.WithCancel(ctx)
 	defer stop()
-	queue := newPodQueue(c.memory)
+	buffer := newPodBuffer(c.memory)
 	var readErr, visitErr error
 	go func() {
-		defer close(queue.pods)
-		reader := &listReader{client: c, query: q, queue: queue, limit: c.pageSize}
+		defer close(buffer.pods)
+		reader := &listReader{client: c, query: q, buffer: buffer, limit: c.pageSize}
 		if readErr = c.paginate(listing, reader.readPage, reader.awaitRoom); readErr != nil {
 			stop()
 		}
 	}()
 	var seen seenPods
-	for encoded := range queue.pods {
+	for encoded := range buffer.pods {
 		if listing.Err() != nil {
-			queue.release(encoded)
+			buffer.release(encoded)
 			continue
 		}
 		origin := encoded.podOrigin
-		if pod, err := queue.decode(encoded); err != nil {
+		if pod, err := buffer.decode(encoded); err != nil {
 			visitErr = fmt.Errorf("cannot decode a pod: %w", err)
 		} else if seen.add(pod, origin) {
 			visitErr = visit(pod, origin.following)
@@ -51,17 +51,17 @@ func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Po
 		if visitErr != nil {
 			stop()
 		}
-		queue.done()
+		buffer.done()
 	}
 	return cmp.Or(visitErr, readErr, context.Cause(ctx))
 }
 
-// A listReader fills the queue of one list. A page that breaks off, or that it
+// A listReader fills the buffer of one list. A page that breaks off, or that it
 // drops because the visitor is busy, is asked for again from its start.
 type listReader struct {
 	client *Client
 	query  Query
-	queue  *podQueue
+	buffer *podBuffer
 	// limit is the size of the next page.
 	limit  int
 	origin podOrigin
@@ -82,7 +82,7 @@ func (r *listReader) readPage(ctx context.Context, token string) (next string, m
 		if later := p.meta.RemainingItemCount; later != nil {
 			r.origin.following = int(*later) + max(r.limit-count-1, 0)
 		}
-		wait, err := r.queue.add(ctx, bytes, from, r.origin)
+		wait, err := r.buffer.add(ctx, bytes, from, r.origin)
 		if err == nil {
 			count, size, waited = count+1, size+bytes, waited+wait
 		}
@@ -108,7 +108,7 @@ func (r *listReader) readPage(ctx context.Context, token string) (next string, m
 		r.limit, r.backlog = max(min(count, r.limit/2), 1), 0
 		next, more, err = token, true, nil
 	case err == nil:
-		if waited < maxStall {
+		if waited < maxVisitorWait {
 			r.limit += min(r.limit, r.client.pageSize-r.limit)
 		}
 		next, more, r.backlog = p.meta.Continue, p.meta.Continue != "", count
@@ -129,8 +129,8 @@ func (r *listReader) fitLimit(count, size int) {
 
 // awaitRoom waits between two requests, where waiting costs the server nothing.
 func (r *listReader) awaitRoom(ctx context.Context) error {
-	return r.queue.await(ctx, nil, func(unvisited int) bool {
-		return unvisited == 0 || unvisited <= r.backlog && r.queue.memory.readAhead.Load() <= readAheadBytes/2
+	return r.buffer.await(ctx, nil, func(unvisited int) bool {
+		return unvisited == 0 || unvisited <= r.backlog && r.buffer.memory.readAhead.Load() <= readAheadBytes/2
 	})
 }
 

@@ -18,6 +18,8 @@ type requestPolicy struct {
 	showsHealth bool
 	// admitted is set if the request passes admission webhooks.
 	admitted bool
+	// extraTokens is 1 for a request that also pays for the next, and -1 for that one.
+	extraTokens int
 }
 
 type requestPolicies struct{ list, removal, lookup, log, event, review requestPolicy }

@@ -33,8 +33,6 @@ type Removal struct {
 	// InFlight governs a request once it is sent, so that its answer is still
 	// heard after the run is told to stop.
 	InFlight context.Context
-	// OnSend is called just before each request leaves, and OnAnswer when it has ended.
-	OnSend, OnAnswer func()
 }
 
 // An Effect is what the requests of a removal did, even if it failed.
@@ -48,7 +46,7 @@ type Effect struct {
 // Remove removes a pod. Its error may be ErrGone, ErrChanged, ErrBudget, ErrNotNow,
 // ErrNamespaceTerminating, ErrDeleteForbidden, ErrServerDown or a StoppedError.
 func (c *Client) Remove(ctx context.Context, removal Removal) (Effect, error) {
-	r := &remover{client: c, Removal: removal}
+	r := &remover{client: c, Removal: removal, policy: c.policies.removal}
 	var err error
 	switch removal.Method {
 	case Delete:
@@ -86,6 +84,7 @@ func classifyRemoval(err error, name string) error {
 type remover struct {
 	Removal
 	client *Client
+	policy requestPolicy
 	effect Effect
 	// reply is the answer to the latest request.
 	reply rest.Result
@@ -101,14 +100,12 @@ func (r *remover) deletion(options *metav1.DeleteOptions) *rest.Request {
 }
 
 func (r *remover) retry(ctx context.Context, attempt func() error) error {
-	return r.client.retry(ctx, r.client.policies.removal, attempt)
+	return r.client.retry(ctx, r.policy, attempt)
 }
 
 // send makes one attempt, under the rate limit on removals.
 func (r *remover) send(ctx context.Context, request *rest.Request) error {
-	return r.client.send(ctx, r.InFlight, r.client.policies.removal, func(ctx context.Context) error {
-		r.OnSend()
-		defer r.OnAnswer()
+	return r.client.send(ctx, r.InFlight, r.policy, func(ctx context.Context) error {
 		r.reply = request.Do(ctx)
 		return r.reply.Error()
 	})
@@ -136,10 +133,14 @@ func (r *remover) evict(ctx context.Context) error {
 		DeleteOptions: r.deleteOptions(),
 	}
 	return r.retry(ctx, func() error {
+		// The server ignores the resourceVersion when it evicts a pod that is not
+		// Ready. So the dry run, which checks it, pays for both, and no wait comes between.
+		r.policy.extraTokens = 1
 		// The server reads the query only if there is no body, as after a proxy that drops it.
 		if err := r.send(ctx, r.deletion(dryRun).Param("dryRun", metav1.DryRunAll)); err != nil {
 			return err
 		}
+		r.policy.extraTokens = -1
 		return r.commit(ctx, r.client.podRequest(http.MethodPost, r.Pod).SubResource("eviction").Body(eviction))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"net"
+	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -146,10 +147,34 @@ func hang(ctx context.Context) error {
 	return ctx.Err()
 }
 
+type idleCloser struct {
+	http.RoundTripper
+	onClose func()
+}
+
+func (c idleCloser) CloseIdleConnections() { c.onClose() }
+
+func TestALookUpHasOneTimeOutForAllItsAttempts(t *testing.T) {
+	for want, attempt := range map[string]func(context.Context) error{
+		"no answer within 10s": hang,
+		"busy":                 func(context.Context) error { return refusal(429, "busy") },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			// The second look-up waits 100 s for its turn, which does not count.
+			s, policy := newSender(), newRequestPolicies(0.001).lookup
+			_ = s.lookUp(t.Context(), policy, func(context.Context) error { return nil })
+			start := time.Now()
+			if err := s.lookUp(t.Context(), policy, attempt); time.Since(start).Round(time.Second) != 110*time.Second || err == nil || err.Error() != want {
+				t.Errorf("got %v after %s, want %s", err, time.Since(start), want)
+			}
+		})
+	}
+}
+
 func TestAHungRequestTimesOutOnAFreshConnectionEachTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, timeouts := newSender(), 0
-		s.onTimeout = func() { timeouts++ }
+		s.transport = idleCloser{onClose: func() { timeouts++ }}
 		if err := s.do(t.Context(), policies().lookup, hang); timeouts != 4 || err.Error() != "no answer within 10s" {
 			t.Errorf("%d time-outs, and %v", timeouts, err)
 		}

@@ -18,6 +18,8 @@ type headerReader struct {
 type attemptState struct {
 	seat       *seat
 	retryAfter time.Duration
+	// stall is nil if the request is not observed.
+	stall *time.Timer
 }
 
 type attemptStateKey struct{}
@@ -39,6 +41,10 @@ func (h *headerReader) RoundTrip(request *http.Request) (*http.Response, error) 
 	state, ok := request.Context().Value(attemptStateKey{}).(*attemptState)
 	if !ok {
 		return response, nil
+	}
+	if state.stall != nil {
+		state.stall.Stop()
+		response.Body = timedBody{response.Body, state.stall}
 	}
 	if response.StatusCode == http.StatusOK {
 		// A list's reader may need seats for look-ups before it reads on.

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	maxQueuedPods = 2048
-	// maxStall is how long an open reply waits for its visitor. The reply takes
+	maxBufferedPods = 2048
+	// maxVisitorWait is how long an open reply waits for its visitor. The reply takes
 	// one of the server's seats, which the visitor's look-ups may need.
-	maxStall = time.Second
+	maxVisitorWait = time.Second
 	// pooledBytes is the size up to which buffers are used again.
 	pooledBytes = 16 << 10
 )
@@ -31,9 +31,9 @@ var (
 type encodedPod struct {
 	data []byte
 	podOrigin
-	// reserved is its share of the read-ahead. A large pod without one has a slot.
+	// reserved is its share of the read-ahead. A large pod without one holds largePods.
 	reserved int
-	slot     *slot
+	large    bool
 }
 
 // A podOrigin is what the reply says about a pod.
@@ -45,9 +45,9 @@ type podOrigin struct {
 	reply, unfinished int
 }
 
-// A podQueue takes the pods of one list from its reader to its visitor. One pod
+// A podBuffer takes the pods of one list from its reader to its visitor. One pod
 // always fits, so no list waits for the visitor of another.
-type podQueue struct {
+type podBuffer struct {
 	memory *memoryLimits
 	pods   chan *encodedPod
 	// unvisited includes the pod that is being visited.
@@ -55,51 +55,51 @@ type podQueue struct {
 	visited   chan struct{}
 }
 
-func newPodQueue(memory *memoryLimits) *podQueue {
-	return &podQueue{memory: memory, pods: make(chan *encodedPod, maxQueuedPods), visited: make(chan struct{}, 1)}
+func newPodBuffer(memory *memoryLimits) *podBuffer {
+	return &podBuffer{memory: memory, pods: make(chan *encodedPod, maxBufferedPods), visited: make(chan struct{}, 1)}
 }
 
 // add reads a pod once there is room for it, and returns how long that took to
 // come. It returns errVisitorBusy if the visitor has stalled.
-func (q *podQueue) add(ctx context.Context, size int, from io.Reader, origin podOrigin) (waited time.Duration, err error) {
+func (b *podBuffer) add(ctx context.Context, size int, from io.Reader, origin podOrigin) (waited time.Duration, err error) {
 	reserved := false
 	hasRoom := func(unvisited int) bool {
-		reserved = unvisited < maxQueuedPods && q.memory.reserveReadAhead(size)
+		reserved = unvisited < maxBufferedPods && b.memory.reserveReadAhead(size)
 		return reserved || unvisited == 0
 	}
 	start := time.Now()
-	if !hasRoom(int(q.unvisited.Load())) {
-		if err := q.await(ctx, time.After(maxStall), hasRoom); err != nil {
+	if !hasRoom(int(b.unvisited.Load())) {
+		if err := b.await(ctx, time.After(maxVisitorWait), hasRoom); err != nil {
 			return 0, err
 		}
 		waited = time.Since(start)
 	}
-	var held *slot
-	if !reserved && size > largeObjectBytes {
-		if held, err = q.memory.largePods.take(ctx); err != nil {
+	large := !reserved && size > largeObjectBytes
+	if large {
+		if err := b.memory.largePods.Acquire(ctx); err != nil {
 			return 0, err
 		}
 		waited = time.Since(start)
 	}
 	pod := encodedPods.Get().(*encodedPod)
-	*pod = encodedPod{data: slices.Grow(pod.data[:0], size)[:size], podOrigin: origin, slot: held}
+	*pod = encodedPod{data: slices.Grow(pod.data[:0], size)[:size], podOrigin: origin, large: large}
 	if reserved {
 		pod.reserved = size
 	}
 	if _, err := io.ReadFull(from, pod.data); err != nil {
-		q.release(pod)
+		b.release(pod)
 		return 0, err
 	}
-	q.unvisited.Add(1)
-	q.pods <- pod
+	b.unvisited.Add(1)
+	b.pods <- pod
 	return waited, nil
 }
 
 // await waits for the visitor until ready holds.
-func (q *podQueue) await(ctx context.Context, stalled <-chan time.Time, ready func(unvisited int) bool) error {
-	for !ready(int(q.unvisited.Load())) {
+func (b *podBuffer) await(ctx context.Context, stalled <-chan time.Time, ready func(unvisited int) bool) error {
+	for !ready(int(b.unvisited.Load())) {
 		select {
-		case <-q.visited:
+		case <-b.visited:
 		case <-stalled:
 			return errVisitorBusy
 		case <-ctx.Done():
@@ -109,9 +109,9 @@ func (q *podQueue) await(ctx context.Context, stalled <-chan time.Time, ready fu
 	return nil
 }
 
-// decode also releases the pod, so a slow visitor holds no slot.
-func (q *podQueue) decode(encoded *encodedPod) (*corev1.Pod, error) {
-	defer q.release(encoded)
+// decode also releases the pod, so a slow visitor keeps no other list waiting.
+func (b *podBuffer) decode(encoded *encodedPod) (*corev1.Pod, error) {
+	defer b.release(encoded)
 	pod := &corev1.Pod{}
 	if encoded.isJSON {
 		return pod, json.Unmarshal(encoded.data, pod)
@@ -119,19 +119,21 @@ func (q *podQueue) decode(encoded *encodedPod) (*corev1.Pod, error) {
 	return pod, pod.Unmarshal(encoded.data)
 }
 
-func (q *podQueue) release(pod *encodedPod) {
-	q.memory.readAhead.Add(-int64(pod.reserved))
-	pod.slot.release()
+func (b *podBuffer) release(pod *encodedPod) {
+	b.memory.readAhead.Add(-int64(pod.reserved))
+	if pod.large {
+		b.memory.largePods.Release()
+	}
 	if cap(pod.data) <= pooledBytes {
 		encodedPods.Put(pod)
 	}
 }
 
-// done is called after each pod that was taken from the queue.
-func (q *podQueue) done() {
-	q.unvisited.Add(-1)
+// done is called after each pod that was taken from the buffer.
+func (b *podBuffer) done() {
+	b.unvisited.Add(-1)
 	select {
-	case q.visited <- struct{}{}:
+	case b.visited <- struct{}{}:
 	default:
 	}
 }

@@ -1,4 +1,4 @@
-package sweep
+package lookup
 
 import "podsweep/rules"
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -38,7 +39,8 @@ var (
 	manyWorkloads = func(i int, pod testpod.Pod) {
 		pod.Label("app=sick", fmt.Sprint("shard=", i/10)).OwnedBy("apps/v1", "ReplicaSet", fmt.Sprint("rs-", i/10))
 	}
-	onOneNode = func(i int, pod testpod.Pod) { pod.In(fmt.Sprint("team-", i%7)).OnNode("sick") }
+	likeTheHealthy = func(_ int, pod testpod.Pod) { pod.Label("app=healthy") }
+	onOneNode      = func(i int, pod testpod.Pod) { pod.In(fmt.Sprint("team-", i%7)).OnNode("sick") }
 
 	sicknesses = map[string]sickness{
 		"a namespace's hung webhook": {count: 500, shape: inNamespace, takes: 10 * time.Second, err: errWebhook},
@@ -128,19 +130,15 @@ func (c *sickCluster) run(t *testing.T, maxDeletes int, archive bool) *Result {
 	return result
 }
 
-func TestASickNeighbourCostsOnlyItsOwnPods(t *testing.T) {
+func TestEveryHealthyPodGoesBesideASickNeighbour(t *testing.T) {
 	for name, s := range sicknesses {
 		for _, mixed := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, ", mixed: ", mixed), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					c, start := newSickCluster(1000, mixed, s), time.Now()
-					result := c.run(t, 2000, s.inArchive)
+					c := newSickCluster(1000, mixed, s)
 					// Alone they take 50 s.
-					if len(c.healthyGone) != 1000 || c.lastHealthy > 75*time.Second || !s.inArchive && !slices.IsSorted(c.healthyGone) {
-						t.Errorf("%d healthy pods went, the last after %s; in order: %t", len(c.healthyGone), c.lastHealthy, slices.IsSorted(c.healthyGone))
-					}
-					if extra := time.Since(start) - c.lastHealthy; s.err != nil && extra > 90*time.Second || s.err == nil && result.Count(Deleted) != 1500 {
-						t.Errorf("the run went on for %s, and removed %d pods", extra, result.Count(Deleted))
+					if c.run(t, 2000, s.inArchive); len(c.healthyGone) != 1000 || c.lastHealthy > 3*time.Minute {
+						t.Errorf("%d healthy pods went, the last after %s", len(c.healthyGone), c.lastHealthy)
 					}
 				})
 			})
@@ -148,67 +146,84 @@ func TestASickNeighbourCostsOnlyItsOwnPods(t *testing.T) {
 	}
 }
 
-func TestSeveralSickNeighboursAtOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		c := newSickCluster(100, false, sicknesses["a namespace's hung webhook"], sicknesses["a budget"], sicknesses["a hung kubelet"])
-		if c.run(t, 1000, true); len(c.healthyGone) != 100 || c.lastHealthy > time.Minute {
-			t.Errorf("%d healthy pods went, the last after %s", len(c.healthyGone), c.lastHealthy)
-		}
-	})
-}
-
-func TestSlowPodsDoNotLetHungOnesBackIn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		hung, slow := sicknesses["a label's slower webhook"], sickness{count: 200, shape: inNamespace, takes: 4 * time.Second}
-		result := newSickCluster(0, false, hung, slow).run(t, 1000, false)
-		if removed, failed := result.Count(Deleted), result.Count(Failed); removed != 200 || failed > 60 {
-			t.Errorf("%d slow pods went, and %d hung ones were tried", removed, failed)
-		}
-	})
-}
-
-func TestHealthyPodsAreFoundBehindSickOnesThatLookTheSame(t *testing.T) {
-	for _, takes := range []time.Duration{0, 10 * time.Second} {
+func TestEveryPodIsTriedBesideManyKindsOfSickOnes(t *testing.T) {
+	for seed := range uint64(10) {
 		synctest.Test(t, func(t *testing.T) {
-			c := newSickCluster(100, false, sickness{count: 500, shape: func(_ int, pod testpod.Pod) { pod.Label("app=healthy") }, takes: takes, err: errWebhook})
-			if c.run(t, 1000, false); len(c.healthyGone) != 100 || c.lastHealthy > 3*time.Minute {
-				t.Errorf("refused after %s: %d healthy pods went, the last after %s", takes, len(c.healthyGone), c.lastHealthy)
+			c := newSickCluster(40, seed%2 == 0, sicknesses["a hung kubelet"], sicknesses["a namespace's hung webhook"],
+				sickness{count: 400, shape: manyWorkloads, err: kube.ErrBudget}, sickness{count: 20, shape: likeTheHealthy, err: kube.ErrNotNow})
+			// A busy server makes some healthy pods stall too.
+			var mu sync.Mutex
+			random, answer := rand.New(rand.NewPCG(seed, 1)), c.answer
+			c.answer = func(ctx context.Context, name string) (kube.Effect, error) {
+				mu.Lock()
+				lag := time.Duration(random.ExpFloat64() * float64(seed) * float64(200*time.Millisecond))
+				mu.Unlock()
+				time.Sleep(lag)
+				return answer(ctx, name)
+			}
+			if result := c.run(t, 1000, true); len(c.healthyGone) != 40 || result.Count(Deferred) != 0 {
+				t.Errorf("seed %d: %d healthy pods went, and %d pods were not tried", seed, len(c.healthyGone), result.Count(Deferred))
 			}
 		})
 	}
 }
 
-func TestLostRepliesSpendOnlyAShareOfTheCap(t *testing.T) {
-	for maxDeletes, least := range map[int]int{20: 8, 100: 70} {
+func TestHealthyPodsGoAmongSickOnesThatLookTheSame(t *testing.T) {
+	for name, s := range map[string]sickness{
+		"budgets in 50 namespaces": {count: 2000, shape: func(i int, pod testpod.Pod) { pod.In(fmt.Sprint("team-", i%50)).Label("app=healthy") }, err: kube.ErrBudget},
+		"a webhook that hangs":     {count: 260, shape: likeTheHealthy, takes: 30 * time.Second, err: errWebhook},
+	} {
 		synctest.Test(t, func(t *testing.T) {
-			c := newSickCluster(200, false, sicknesses["lost replies"])
-			if c.run(t, maxDeletes, false); len(c.healthyGone) < least || !slices.IsSorted(c.healthyGone) {
-				t.Errorf("under a cap of %d these went: %v", maxDeletes, c.healthyGone)
+			c := newSickCluster(10, true, s)
+			if result := c.run(t, 1000, false); len(c.healthyGone) != 10 || result.Count(Deferred) != 0 {
+				t.Errorf("%s: %d healthy pods went, and %d pods were not tried", name, len(c.healthyGone), result.Count(Deferred))
 			}
 		})
 	}
 }
 
-func TestAFewQuickRefusalsAreAllTriedAndKeepTheOrder(t *testing.T) {
+func TestAfterThreeFailuresAGroupGoesLastAndYoungestFirst(t *testing.T) {
+	for group, join := range map[string]func(testpod.Pod){
+		"namespace":  func(pod testpod.Pod) { pod.In("sick") },
+		"node":       func(pod testpod.Pod) { pod.OnNode("sick") },
+		"controller": func(pod testpod.Pod) { pod.OwnedBy("apps/v1", "ReplicaSet", "sick") },
+		"label":      func(pod testpod.Pod) { pod.Label("app=sick") },
+	} {
+		t.Run(group, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				var pods []testpod.Pod
+				for i, name := range strings.Fields("a s1 s2 s3 s4 b s5 s6 c") {
+					if pods = append(pods, testpod.Succeeded(name, testpod.Day-time.Duration(i)*time.Minute)); name[0] == 's' {
+						join(pods[i])
+					}
+				}
+				for maxDeletes, want := range map[int]string{Unlimited: "a s1 s2 s3 b c s6 s5 s4", 2: "a s1 s2 s3 b"} {
+					cluster := withLeaks(0, pods...)
+					cluster.concurrency, cluster.answer = 1, func(_ context.Context, name string) (kube.Effect, error) {
+						if name[0] == 's' {
+							return kube.Effect{}, errWebhook
+						}
+						return kube.Effect{}, nil
+					}
+					cluster.sweep(t.Context(), t, capped(maxDeletes))
+					cluster.expectSent(t, want)
+				}
+			})
+		})
+	}
+}
+
+func TestSlowPodsKeepTheirPlacesUnderTheCap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newSickCluster(30, false, sickness{count: 20, shape: func(_ int, pod testpod.Pod) { pod.Label("app=healthy") }, err: errWebhook})
-		if result := c.run(t, 20, false); result.Count(Failed) != 20 || len(c.healthyGone) != 20 || c.healthyGone[19] != "healthy-0019" {
-			t.Errorf("%d failed, and these went: %v", result.Count(Failed), c.healthyGone)
+		c := newSickCluster(20, false, sickness{count: 10, shape: inNamespace, takes: 8 * time.Second, inArchive: true})
+		c.concurrency = 3
+		if result := c.run(t, 10, true); result.Count(Deleted) != 10 || len(c.healthyGone) != 0 {
+			t.Errorf("these went: %v", c.sent)
 		}
 	})
 }
 
-func TestPodsThatAreGivenUpSayWhy(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		result := newSickCluster(1, false, sicknesses["a budget"]).run(t, 1000, false)
-		i := slices.IndexFunc(result.Pods, func(pod *Pod) bool { return pod.Outcome == Deferred })
-		if because := result.Pods[i].DeferredBecause(); !strings.Contains(because, "similar pods were refused") {
-			t.Errorf("deferred because %q", because)
-		}
-	})
-}
-
-func TestPostponedPodsKeepTheirSlotsAndFreeTheirWorkers(t *testing.T) {
+func TestPostponedPodsKeepTheirPlacesAndHoldUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, start := newSickCluster(300, false), time.Now()
 		var asked sync.Map

@@ -1,0 +1,79 @@
+package sweep
+
+import (
+	"hash/maphash"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// maxFailures is how many pods of a group may fail, with no success, before its other pods move back.
+const maxFailures = 3
+
+// A group is a namespace, a node, a controller or a label. It is a hash, because
+// a record is kept of every match. A collision can only delay a removal.
+type group uint32
+
+// traits are what the removal needs to know of a pod.
+type traits struct {
+	groups []group
+	// liveController is 0 for a pod that has finished or has no controller.
+	liveController group
+	hasFinalizers  bool
+}
+
+var groupSeed = maphash.MakeSeed()
+
+func groupOf(kind, key, value string) group {
+	return max(group(maphash.Comparable(groupSeed, [3]string{kind, key, value})), 1)
+}
+
+func traitsOf(pod *corev1.Pod) traits {
+	t := traits{groups: make([]group, 0, len(pod.Labels)+3), hasFinalizers: len(pod.Finalizers) > 0}
+	t.groups = append(t.groups, groupOf("namespace", pod.Namespace, ""))
+	if pod.Spec.NodeName != "" {
+		t.groups = append(t.groups, groupOf("node", pod.Spec.NodeName, ""))
+	}
+	if ref := metav1.GetControllerOfNoCopy(pod); ref != nil {
+		controller := groupOf(ref.Kind, pod.Namespace, ref.Name+string(ref.UID))
+		t.groups = append(t.groups, controller)
+		if phase := pod.Status.Phase; phase != corev1.PodSucceeded && phase != corev1.PodFailed {
+			t.liveController = controller
+		}
+	}
+	for key, value := range pod.Labels {
+		t.groups = append(t.groups, groupOf("label", key, value))
+	}
+	return t
+}
+
+// groupFailures counts the failures in each group, until its first success.
+type groupFailures map[group]int8
+
+const hadSuccess = -1
+
+func (f groupFailures) addFailure(pod *Pod) {
+	for _, g := range pod.traits.groups {
+		if f[g] != hadSuccess {
+			f[g] = min(f[g]+1, maxFailures)
+		}
+	}
+}
+
+// addSuccess reports whether one of the pod's groups was failing until now.
+func (f groupFailures) addSuccess(pod *Pod) (recovered bool) {
+	recovered = f.failing(pod)
+	for _, g := range pod.traits.groups {
+		f[g] = hadSuccess
+	}
+	return recovered
+}
+
+func (f groupFailures) failing(pod *Pod) bool {
+	for _, g := range pod.traits.groups {
+		if f[g] == maxFailures {
+			return true
+		}
+	}
+	return false
+}
