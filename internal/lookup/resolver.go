@@ -86,10 +86,25 @@ func (r *Resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	r.mu.Lock()
 	r.answers.forgetOldest()
 	r.mu.Unlock()
-	r.discoverGroups(ctx, lookups)
+	byVersion := map[string][]rules.Lookup{}
+	for _, l := range lookups {
+		byVersion[l.APIVersion] = append(byVersion[l.APIVersion], l)
+	}
+	// An API group that hangs holds up no other.
+	var versions sync.WaitGroup
+	for apiVersion, lookups := range byVersion {
+		versions.Go(func() {
+			if slices.ContainsFunc(lookups, func(l rules.Lookup) bool { return !l.Node }) {
+				r.share("discover "+apiVersion, func() { r.discover(ctx, apiVersion) })
+			}
+			r.resolveAll(ctx, lookups)
+		})
+	}
+	versions.Wait()
+}
 
+func (r *Resolver) resolveAll(ctx context.Context, lookups []rules.Lookup) {
 	// In a fixed order, the same few bad objects could end a collection in every run.
-	lookups = slices.Clone(lookups)
 	rand.Shuffle(len(lookups), func(i, j int) { lookups[i], lookups[j] = lookups[j], lookups[i] })
 	// The whole object also answers whether it exists, so those look-ups go first.
 	for _, state := range []bool{true, false} {
@@ -103,18 +118,6 @@ func (r *Resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 			}
 		}
 		reads.Wait()
-	}
-}
-
-func (r *Resolver) discoverGroups(ctx context.Context, lookups []rules.Lookup) {
-	var discoveries sync.WaitGroup
-	defer discoveries.Wait()
-	seen := map[string]bool{}
-	for _, l := range lookups {
-		if !l.Node && !seen[l.APIVersion] {
-			seen[l.APIVersion] = true
-			discoveries.Go(func() { r.share("discover "+l.APIVersion, func() { r.discover(ctx, l.APIVersion) }) })
-		}
 	}
 }
 
