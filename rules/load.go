@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"podsweep/internal/text"
 	"podsweep/internal/yamlnode"
@@ -26,9 +27,10 @@ type Set struct {
 	rules    []*rule
 	byAction map[action][]*rule
 	// owners has the entries of the files, without the built-in ones.
-	owners   ownerEntries
-	ranks    bool
-	warnings []string
+	owners    ownerEntries
+	lastOwner atomic.Pointer[entriesOfKind]
+	ranks     bool
+	warnings  []string
 }
 
 // Load compiles the sources and the named presets into one Set. Any mistake

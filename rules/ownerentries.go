@@ -79,8 +79,21 @@ func (all ownerEntries) named(kind ownerKind) ownerEntries {
 // entriesFor returns the entries for an owner. The user's apply beside the
 // built-in ones, so they can only hold more.
 func (set *Set) entriesFor(ref *metav1.OwnerReference) ownerEntries {
+	if last := set.lastOwner.Load(); last != nil && last.apiVersion == ref.APIVersion && last.kind == ref.Kind {
+		return last.entries
+	}
 	kind := ownerKind{kind: strings.ToLower(ref.Kind), group: strings.ToLower(groupOf(*ref))}
-	return append(builtInOwners().mostSpecific(kind), set.owners.mostSpecific(kind)...)
+	entries := append(builtInOwners().mostSpecific(kind), set.owners.mostSpecific(kind)...)
+	set.lastOwner.Store(&entriesOfKind{ref.APIVersion, ref.Kind, entries})
+	return entries
+}
+
+// entriesOfKind is one result of entriesFor. Pods are listed by name, so those
+// of one kind of owner come together. Keeping only the last result takes no
+// more memory however many kinds the pods name.
+type entriesOfKind struct {
+	apiVersion, kind string
+	entries          ownerEntries
 }
 
 func (set *Set) entriesNamed(kind ownerKind) ownerEntries {
