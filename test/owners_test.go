@@ -113,7 +113,8 @@ func (w *world) judgeEveryCase(kinds []testowner.Kind, owners []sampleOwner) {
 func (w *world) logInWithPrintedRBAC(account string, args ...string) {
 	must(w.cluster.Client.CoreV1().ServiceAccounts(w.namespace).Create(w.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: account}}, metav1.CreateOptions{}))
 	printed := w.podsweep(0, append([]string{"rbac", "-o", "json", "--service-account", account}, args...)...)
-	w.kubectl(printed.stdout.String(), "apply", "--server-side", "-f", "-")
+	// The server refuses unknown fields by itself, and kubectl would load the whole OpenAPI schema for a List.
+	w.kubectl(printed.stdout.String(), "apply", "--server-side", "--validate=false", "-f", "-")
 	for _, role := range printed.roles() {
 		w.awaitGrant(w.namespace+":"+account, role.Namespace, role.Rules)
 	}

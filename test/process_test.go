@@ -23,6 +23,10 @@ func (w *world) command(program string, args ...string) *process {
 	p := &process{Cmd: exec.CommandContext(w.Context(), program, args...), w: w}
 	p.Dir, p.Stdout, p.Stderr = w.dir, &p.stdout, &p.stderr
 	p.Env = append(testtool.CleanEnvironment(w.dir, "KUBECONFIG="+w.path("kubeconfig"), "PODSWEEP_RULES=rules.yaml"), w.env...)
+	if program != w.binary {
+		// kubectl, Helm and kustomize take most of the tests' CPU, and are too brief to need much collecting.
+		p.Env = append(p.Env, "GOGC=800")
+	}
 	return p
 }
 

@@ -19,18 +19,20 @@ import (
 
 const demandingRules = `rules:
 - {name: orphans, owner: gone, olderThan: 1h}
-- {name: lost, phase: Running, node: gone, olderThan: 1h}
+- {name: lost, phase: Pending, node: gone, olderThan: 1h}
 - {name: stuck, action: force, phase: Failed, terminating: true, olderThan: 1h, removeFinalizers: example.com/a}
 `
 
 // sweepEverything needs every permission. It returns the run, and whether it lost nothing.
 func (w *world) sweepEverything() (*process, bool) {
 	w.rules(demandingRules)
-	pods := []Pod{Running("lost", day).OnNode("gone").NotReady(day), Failed("stuck", day).Finalizer("example.com/a").Terminating(day)}
+	node := w.startKubelet()
+	// The lost pod never started, so there is no wait to prove its log gone.
+	pods := []Pod{Pending("lost", "ContainerCreating", day).OnNode("gone").NotReady(day), Failed("stuck", day).OnNode(node).Finalizer("example.com/a").Terminating(day)}
 	for kind, version := range map[string]string{
 		"Job": "batch/v1", "ReplicaSet": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1", "ReplicationController": "v1", "Lease": "coordination.k8s.io/v1",
 	} {
-		pods = append(pods, Succeeded(strings.ToLower(kind), day).OwnedBy(version, kind, "gone"))
+		pods = append(pods, Succeeded(strings.ToLower(kind), day).OnNode(node).OwnedBy(version, kind, "gone"))
 	}
 	w.seed(pods...)
 	run := w.start("run", "-o", "json", "--events", "--archive-dir", "archive")
