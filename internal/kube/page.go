@@ -46,7 +46,8 @@ type page struct {
 
 // read succeeds only if the body holds a list up to its end.
 func (p *page) read(body io.Reader) (err error) {
-	in := bufio.NewReader(body)
+	// HTTP/2 answers each small read with a window update.
+	in := bufio.NewReaderSize(body, 64<<10)
 	start, err := in.Peek(len(protobufMagic))
 	if p.isJSON = !bytes.Equal(start, protobufMagic); err == nil && p.isJSON {
 		err = p.readJSON(in)

@@ -155,7 +155,7 @@ func TestStuckListsShareTheReadAheadAndDoNotStallAnother(t *testing.T) {
 			})
 		}
 		synctest.Wait()
-		if read.Load() > readAheadBytes+stuck*size*11/10 {
+		if read.Load() > readAheadBytes+stuck*(size+64<<10) {
 			t.Errorf("%d bytes were read", read.Load())
 		}
 		start := time.Now()
