@@ -45,6 +45,8 @@ func (c cause) isCap() bool {
 
 func (d *detail) String() string {
 	switch words := d.causeInWords(); {
+	case d.effect.Accepted && d.effect.Uncertain:
+		return "marked for deletion, but its finalizers may remain: " + words + " (an attempt without a clear answer may have removed it)"
 	case d.effect.Accepted:
 		return "marked for deletion, but its finalizers remain: " + words
 	case d.effect.Uncertain:

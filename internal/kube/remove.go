@@ -166,7 +166,9 @@ func (r *remover) removeFinalizers(marked *corev1.Pod) error {
 	body := fmt.Appendf(nil, `{"metadata":{"uid":%q,"resourceVersion":%q,"finalizers":null}}`, marked.UID, marked.ResourceVersion)
 	// Half done is worse than a moment late, so this goes on while the run closes.
 	err := r.retry(r.InFlight, func() error {
-		return r.send(r.InFlight, r.client.podRequest(http.MethodPatch, r.Pod).SetHeader("Content-Type", string(types.MergePatchType)).Body(body))
+		err := r.send(r.InFlight, r.client.podRequest(http.MethodPatch, r.Pod).SetHeader("Content-Type", string(types.MergePatchType)).Body(body))
+		r.effect.Uncertain = r.effect.Uncertain || err != nil && !hadNoEffect(err)
+		return err
 	})
 	if isGone(err, r.Pod.Name) {
 		return nil

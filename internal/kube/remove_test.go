@@ -67,3 +67,18 @@ func TestOnlySilenceCountsAsAStall(t *testing.T) {
 		})
 	}
 }
+
+func TestAFinalizerPatchWithNoAnswerMayHaveRemovedThePod(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := clientOf(t, 1, func(r *http.Request) io.Reader {
+			if r.Method == http.MethodPatch {
+				return thenHang(r, nil)
+			}
+			return strings.NewReader(`{"apiVersion": "v1", "kind": "Pod", "metadata": {"finalizers": ["a"]}}`)
+		})
+		effect, err := c.Remove(t.Context(), Removal{Pod: PodRef{Namespace: "ci", Name: "a"}, Method: Force, InFlight: t.Context()})
+		if err == nil || effect != (Effect{Accepted: true, Uncertain: true}) {
+			t.Errorf("got %+v and %v", effect, err)
+		}
+	})
+}
