@@ -24,6 +24,7 @@ func cutBefore(name string, out http.ResponseWriter, r request, forward func(htt
 }
 
 func TestABrokenPageGivesNoPodTwoRanks(t *testing.T) {
+	t.Parallel()
 	for name, accept := range map[string]string{"protobuf": "application/vnd.kubernetes.protobuf", "JSON": "application/json"} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)

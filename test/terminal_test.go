@@ -100,6 +100,7 @@ func TestARunAtATerminalLogsOnRequestOrWithoutATable(t *testing.T) {
 }
 
 func TestPlanAndSurveyWarnOfANamespaceThatDoesNotExist(t *testing.T) {
+	t.Parallel()
 	const warning = "the namespace does not exist"
 	for _, verb := range []string{"get", "list"} {
 		t.Run(verb, func(t *testing.T) {
