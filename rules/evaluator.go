@@ -25,6 +25,13 @@ type Resolver interface {
 	Resolve(ctx context.Context, lookups []Lookup)
 }
 
+// An OptionalResolver also answers the look-ups that are Optional. With any other
+// Resolver, the marks above a pod, endsWithPod and a Job's gang hold no pod.
+type OptionalResolver interface {
+	Resolver
+	ResolvesOptional() bool
+}
+
 // An Evaluator gives the final verdicts on a list of pods. It makes the look-ups
 // that the rules need, and ranks the pods for newest. Give it every pod of a
 // namespace. It is not safe for concurrent use.
@@ -52,7 +59,8 @@ type addedPod struct {
 // never removed. With a nil resolver, whatever needs a look-up is undecided.
 func (set *Set) NewEvaluator(resolver Resolver, self types.NamespacedName, now time.Time) *Evaluator {
 	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}, maxBatchBytes: defaultBatchBytes}
-	e.facts = Facts{Find: e.find, Self: self}
+	optional, ok := resolver.(OptionalResolver)
+	e.facts = Facts{Find: e.find, Self: self, Optional: ok && optional.ResolvesOptional()}
 	return e
 }
 

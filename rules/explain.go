@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -46,7 +47,8 @@ type GuardResult struct {
 // also makes the look-ups.
 func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Explanation {
 	x := explainer{evaluation: set.newEvaluation(pod, facts, now), ranking: ranking}
-	explanation := Explanation{Verdict: set.judgeRanked(pod, facts, now, ranking)}
+	verdict, _ := set.judgeRanked(pod, facts, now, ranking)
+	explanation := Explanation{Verdict: verdict}
 	for _, r := range set.rules {
 		explanation.Rules = append(explanation.Rules, x.explainRule(r))
 	}
@@ -54,30 +56,34 @@ func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ra
 		f := x.run(g.check, input{evaluation: x.evaluation})
 		explanation.Guards = append(explanation.Guards, GuardResult{g.name, joinActions(g.stops, ", "), f.foundOr("")})
 	}
+	above := x.run(check{test: func(in input) finding {
+		return in.markedAbove(actionDelete, cmp.Or(verdict.Since, in.pod.AgeStart))
+	}}, input{evaluation: x.evaluation})
+	explanation.Guards = append(explanation.Guards, GuardResult{"mark above it", joinActions(deleteAndForce, ", "), above.foundOr("")})
 	explanation.Owners = x.explainOwners()
 	explanation.Wants = x.wants
 
-	if !explanation.Decision.Removes() {
-		slices.SortFunc(x.moments, time.Time.Compare)
-		for _, moment := range x.moments {
-			if set.judgeRanked(pod, facts, moment, ranking).Decision.Removes() {
-				explanation.Due = moment
-				break
-			}
+	for !explanation.Decision.Removes() && explanation.Due.IsZero() && len(x.moments) > 0 {
+		moment := slices.MinFunc(x.moments, time.Time.Compare)
+		x.moments = slices.DeleteFunc(x.moments, moment.Equal)
+		if later, heldUntil := set.judgeRanked(pod, facts, moment, ranking); later.Decision.Removes() {
+			explanation.Due = moment
+		} else if heldUntil.After(moment) {
+			x.moments = append(x.moments, heldUntil)
 		}
 	}
 	return explanation
 }
 
 // judgeRanked returns the verdict on a pod by a ranking that is complete.
-func (set *Set) judgeRanked(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Verdict {
+func (set *Set) judgeRanked(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) (v Verdict, heldUntil time.Time) {
 	j := set.judge(set.newEvaluation(pod, facts, now))
 	for i, entry := range j.ranks {
 		j.ranks[i].leads = ranking.leads(pod, entry.rule, entry.group)
 	}
-	v := j.withNewest(j.ranks).verdict()
+	v = j.withNewest(j.ranks).verdict()
 	v.ranks = j.ranks
-	return v
+	return v, j.heldUntil
 }
 
 // An explainer runs checks, and collects what their findings want and foresee.

@@ -14,9 +14,11 @@ type Facts struct {
 	// Self is the pod that is doing the sweep. With no namespace, its name
 	// counts in every namespace.
 	Self types.NamespacedName
+	// Optional is set if Find also answers the look-ups that are Optional.
+	Optional bool
 }
 
-// A Lookup asks about one of a pod's owners, or about its node.
+// A Lookup asks about one of a pod's owners, its node, or the marks above it.
 type Lookup struct {
 	APIVersion, Kind string
 	// Namespace is the pod's; whether it applies depends on the kind.
@@ -30,6 +32,12 @@ type Lookup struct {
 	// ForGuard is set if only a guard asks. A failure then needs no warning: the
 	// pod stays, as it would without the look-up, and its reason says why.
 	ForGuard bool
+	// Marks asks only for the marks on a Job, a CronJob or a Namespace. [ReadMarks]
+	// answers that. An object that does not exist has none.
+	Marks bool
+	// Optional is set if the guard does without an answer that is Unavailable.
+	// Only an [OptionalResolver] is asked for such a look-up.
+	Optional bool
 }
 
 // An Answer is the result of a Lookup. The zero value decides nothing.
@@ -44,6 +52,10 @@ type Answer struct {
 	// If an owner is present but its state cannot be told, Problem says why.
 	Finished   bool
 	FinishedAt time.Time
+	Marks      Marks
+	// Unavailable is set beside a Problem that no later attempt will cure: RBAC
+	// forbids the read, the cluster has no such kind, or a dump lacks the object.
+	Unavailable bool
 }
 
 func (a Answer) hasFinished() bool { return a.Present && a.Finished && a.Problem == "" }
@@ -61,4 +73,15 @@ func (e *evaluation) find(lookup Lookup) (answer Answer, wants []Lookup) {
 		}
 	}
 	return notLookedUp, []Lookup{lookup}
+}
+
+// findOptional is for a guard that older roles have no permission for. If its
+// answer does not count, the guard lets the pod go. Any other failure holds it.
+func (e *evaluation) findOptional(lookup Lookup) (answer Answer, wants []Lookup, counts bool) {
+	if !e.facts.Optional {
+		return Answer{}, nil, false
+	}
+	lookup.Optional, lookup.ForGuard = true, true
+	answer, wants = e.find(lookup)
+	return answer, wants, !answer.Unavailable
 }

@@ -34,6 +34,8 @@ var guards = []guard{
 	{"debug container", onlyDelete, check{test: runningDebugContainer}},
 	{"scheduling gate", onlyDelete, check{test: schedulingGate}},
 	{"needed by its owner", onlyDelete, check{test: neededByOwner, needs: ownerGuardNeeds}},
+	{"misspelled owner entry", onlyDelete, check{test: misspelledEntry}},
+	{"member of a gang", onlyDelete, check{test: neededByGang}},
 }
 
 // guardAgainst returns the finding of the first guard that stops this action,

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"podsweep/internal/podstate"
 )
@@ -12,6 +13,8 @@ type judgement struct {
 	conclusion
 	// wants lists the look-ups that could change the judgement.
 	wants []Lookup
+	// heldUntil is when time alone ends the guard that holds the pod, if it ever does.
+	heldUntil time.Time
 	// ranks has an entry for each newest rule under which the pod competes.
 	ranks []rankEntry
 }
@@ -41,17 +44,23 @@ func (set *Set) judge(e *evaluation) judgement {
 	}
 	if keep.holds != nil {
 		j.conclusion = conclusion{decision: Keep, rule: keep.holds.rule, since: strongest.since, grounds: keptByRule{keep.holds.rule, strongest.rule, keep.holds.found}}
+		j.protected = strongest.certain() && strongest.rule.action.removes()
 		return j
 	}
 
 	guard := e.guardFor(strongest, strongest.certain() && keep.undecided == nil)
 	j.conclusion, j.wants = e.conclude(strongest, guard, keep.undecided), append(j.wants, guard.wants...)
-	if j.decision == Keep && keep.undecided == nil {
-		// A guard stops the removal, but it hides no report.
+	j.heldUntil = guard.turnsAt
+	if misspelled, ok := guard.found.(entryMisspelled); ok {
+		j.warning = misspelled
+	}
+	// Neither a guard nor a removing rule that is undecided hides a report.
+	if keep.undecided == nil && (j.decision == Keep || j.decision == Block && j.undecided) {
 		report, wants := e.firstMatch(set.byAction[actionReport])
 		j.wants = append(j.wants, wants...)
 		if report.certain() {
-			j.decision, j.rule, j.since, j.grounds = Report, report.rule, report.since, reportedAndGuarded{e.matched(report), strongest.rule, j.grounds}
+			j.grounds = reportedInstead{e.matched(report), strongest.rule, j.grounds, j.decision == Keep}
+			j.decision, j.rule, j.since = Report, report.rule, report.since
 		}
 	}
 	return j
@@ -61,10 +70,14 @@ func (set *Set) judge(e *evaluation) judgement {
 // pod that is otherwise due, since no answer could release any other.
 func (e *evaluation) guardFor(m *match, due bool) finding {
 	if due {
-		return e.guardAgainst(m.rule.action)
+		guard := e.guardAgainst(m.rule.action)
+		if guard.truth == no && m.rule.action.removes() {
+			return e.markedAbove(m.rule.action, m.since)
+		}
+		return guard
 	}
 	withoutLookups := *e
-	withoutLookups.facts.Find = nil
+	withoutLookups.facts.Find, withoutLookups.facts.Optional = nil, false
 	guard := withoutLookups.guardAgainst(m.rule.action)
 	guard.wants = nil
 	return guard
@@ -130,6 +143,7 @@ func (e *evaluation) conclude(m *match, guard finding, mayKeep *match) conclusio
 		c.decision, c.grounds = Block, finalizersNotListed(e.unlistedFinalizers(m.rule))
 	default:
 		c.decision, c.grounds, c.unknownController = e.removalBy(m.rule.action), e.matched(m), e.unknownController(m.rule)
+		c.restartsJob = c.decision == Evict && e.ownedBy(jobKind) && m.rule.allowsOwnerAtWork()
 	}
 	return c
 }

@@ -188,3 +188,13 @@ func (set *Set) Names() []string {
 	}
 	return names
 }
+
+// KeepRules returns the names of the keep rules, in order.
+func (set *Set) KeepRules() (names []string) {
+	for _, r := range set.rules {
+		if r.action == actionKeep {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}

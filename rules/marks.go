@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"podsweep/internal/duration"
 	"podsweep/internal/text"
 )
@@ -13,9 +15,10 @@ import (
 
 const keepMark = "podsweep/keep"
 
-// markedKeep goes by the mark that keeps longest.
-func markedKeep(in input) (longest finding) {
-	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
+func markedKeep(in input) finding { return longestKeep(&in.pod.ObjectMeta, in.now) }
+
+func longestKeep(object *metav1.ObjectMeta, now time.Time) (longest finding) {
+	for _, marks := range []map[string]string{object.Labels, object.Annotations} {
 		mark, marked := marks[keepMark]
 		if !marked || mark == "false" {
 			continue
@@ -24,7 +27,7 @@ func markedKeep(in input) (longest finding) {
 		if err != nil {
 			return holdsBecause(keptForGood{text.Clip(mark, 80)})
 		}
-		if end := day.AddDate(0, 0, 1); in.now.Before(end) && end.After(longest.turnsAt) {
+		if end := day.AddDate(0, 0, 1); now.Before(end) && end.After(longest.turnsAt) {
 			longest = finding{truth: yes, found: keptUntil{mark}, turnsAt: end}
 		}
 	}
@@ -32,13 +35,23 @@ func markedKeep(in input) (longest finding) {
 }
 
 func unreadableTTL(in input) finding {
-	if in.ttlError != nil {
-		return holdsBecause(ttlUnreadable{in.ttlError})
-	}
-	if _, err := in.ttlLabel(); err != nil {
+	if _, err := longestTTL(&in.pod.ObjectMeta); err != nil {
 		return holdsBecause(ttlUnreadable{err})
 	}
 	return finding{}
+}
+
+func longestTTL(object *metav1.ObjectMeta) (longest time.Duration, err error) {
+	for _, marks := range []map[string]string{object.Annotations, object.Labels} {
+		if mark, marked := marks[ttlAnnotation]; marked {
+			ttl, err := duration.Parse(mark)
+			if err != nil {
+				return 0, err
+			}
+			longest = max(longest, ttl)
+		}
+	}
+	return longest, nil
 }
 
 // ttlLabel returns the time to live that is given as a label, or zero.
@@ -55,9 +68,11 @@ func (d markMisspelled) String() string {
 	return text.Quote(d.key) + " looks like a misspelled " + d.meant + "; correct or remove it"
 }
 
-func misspelledMark(in input) finding {
+func misspelledMark(in input) finding { return misspelledMarkOn(&in.pod.ObjectMeta) }
+
+func misspelledMarkOn(object *metav1.ObjectMeta) finding {
 	var first markMisspelled
-	for _, marks := range []map[string]string{in.pod.Labels, in.pod.Annotations} {
+	for _, marks := range []map[string]string{object.Labels, object.Annotations} {
 		for key := range marks {
 			// The first by name, so that the reason is the same in every run.
 			if meant := markMeantBy(key); meant != "" && (first.key == "" || key < first.key) {

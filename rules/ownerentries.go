@@ -106,3 +106,8 @@ func (e *ownerEntry) hasEnd() bool { return e.finishedWhen != nil }
 func (all ownerEntries) canFinish() bool {
 	return len(all) > 0 && !slices.ContainsFunc(all, func(e *ownerEntry) bool { return !e.hasEnd() })
 }
+
+// Describes reports whether one of the user's own owner entries is for this kind.
+func (set *Set) Describes(apiVersion, kind string) bool {
+	return slices.ContainsFunc(set.entriesFor(&metav1.OwnerReference{APIVersion: apiVersion, Kind: kind}), func(e *ownerEntry) bool { return !e.builtIn })
+}

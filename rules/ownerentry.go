@@ -36,6 +36,7 @@ type ownerEntry struct {
 	anyGroup      bool
 	resource      schema.GroupResource
 	needsPods     needsPods
+	endsWithPod   bool
 
 	finishedWhen, finishedAt, exceptWhen *expression
 }
@@ -56,6 +57,8 @@ var entryKeys = []entryKey{
 		func(v value, e *ownerEntry) { e.finishedAt = e.readExpression(v, compileOwnerTime) }},
 	{"needsPods", "needsPods", "`untilFinished` (the default), `untilRead` or `never`.",
 		func(v value, e *ownerEntry) { e.needsPods = needsPods(v.choice(needsPodsNames...)) }},
+	{"endsWithPod", "boolean", "`true`, with `untilRead` and `finishedWhen`: the owner ends with its one pod. After the hour, the pod stays until the owner has finished or is gone.",
+		func(v value, e *ownerEntry) { e.endsWithPod = v.choice("true", "false") == "true" }},
 	{"exceptWhen", "expression", "CEL over `pod` and `now`, like `when`: the owner does not need this pod.",
 		func(v value, e *ownerEntry) { e.exceptWhen = e.readExpression(v, podcel.Compile) }},
 }
@@ -79,6 +82,9 @@ func compileOwnerEntry(n *yamlnode.Node, builtIn bool) *ownerEntry {
 	}
 	if at := n.Get("finishedAt"); at != nil && n.Get("finishedWhen") == nil {
 		at.Fail("finishedAt has no effect without finishedWhen; add finishedWhen, or remove it")
+	}
+	if e.endsWithPod && (e.needsPods != untilRead || n.Get("finishedWhen") == nil) {
+		n.Get("endsWithPod").Fail("endsWithPod has no effect without needsPods: untilRead and finishedWhen; add both, or remove it")
 	}
 	if except := n.Get("exceptWhen"); except != nil && e.needsPods == neverNeeded {
 		except.Fail("exceptWhen has no effect with needsPods: never, which holds no pod; remove one of the two")

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"podsweep/internal/podstate"
+	"podsweep/internal/text"
 )
 
 // readTime is how long an owner with needsPods: untilRead gets to read a result.
@@ -17,10 +20,7 @@ func neededByOwner(in input) (strongest finding) {
 		ref := &in.pod.OwnerReferences[i]
 		entries := in.set.entriesFor(ref)
 		for _, entry := range entries {
-			f := in.wouldNeed(ref, entry)
-			if f.truth == yes {
-				f = in.unlessOwnerIsDone(f, ownerNeedsPod{ref: ref, needs: entry.needsPods}, entries.canFinish())
-			}
+			f := in.neededBy(ref, entry, entries.canFinish())
 			if f.truth > strongest.truth {
 				strongest = f
 			}
@@ -29,24 +29,28 @@ func neededByOwner(in input) (strongest finding) {
 	return strongest
 }
 
-// wouldNeed tests whether an owner that is still at work needs this pod.
-func (e *evaluation) wouldNeed(ref *metav1.OwnerReference, entry *ownerEntry) finding {
-	f := holdsIf(entry.needsPods == untilFinished)
+func (e *evaluation) neededBy(ref *metav1.OwnerReference, entry *ownerEntry, canFinish bool) finding {
+	f, optional := holdsIf(entry.needsPods == untilFinished), false
 	if entry.needsPods == untilRead && e.pod.Finished() {
 		read := e.pod.AgeStart.Add(readTime)
 		f = finding{truth: truthOf(e.pod.AgeStart.IsZero() || e.now.Before(read)), turnsAt: read}
+		// Such an owner would have finished by now, if its controller had read the pod.
+		if optional = f.truth == no && entry.endsWithPod && canFinish; optional {
+			f = holdsIf(e.facts.Optional)
+		}
 	}
-	if f.truth == no || entry.exceptWhen == nil {
+	if f.truth == yes && entry.exceptWhen != nil {
+		switch excepted, err := e.excepts(entry); {
+		case err != nil:
+			return undecidedBy(exceptWhenFailed{ref, problemOf(err)})
+		case excepted:
+			return finding{}
+		}
+	}
+	if f.truth == no {
 		return f
 	}
-	switch excepted, err := e.excepts(entry); {
-	case err != nil:
-		return undecidedBy(exceptWhenFailed{ref, problemOf(err)})
-	case excepted:
-		return finding{}
-	default:
-		return f
-	}
+	return e.unlessOwnerIsDone(f, ownerNeedsPod{ref: ref, needs: entry.needsPods}, canFinish, optional)
 }
 
 func (e *evaluation) excepts(entry *ownerEntry) (bool, error) {
@@ -58,12 +62,17 @@ func (e *evaluation) excepts(entry *ownerEntry) (bool, error) {
 }
 
 // unlessOwnerIsDone releases a pod only for an owner that is confirmed finished or gone.
-func (e *evaluation) unlessOwnerIsDone(f finding, reason ownerNeedsPod, canFinish bool) finding {
+func (e *evaluation) unlessOwnerIsDone(f finding, reason ownerNeedsPod, canFinish, optional bool) finding {
 	lookup := e.ownerLookup(reason.ref)
 	lookup.State, lookup.ForGuard = canFinish, true
-	answer, wants := e.find(lookup)
+	answer, wants, counts := Answer{}, []Lookup(nil), true
+	if optional {
+		answer, wants, counts = e.findOptional(lookup)
+	} else {
+		answer, wants = e.find(lookup)
+	}
 	switch {
-	case answer.Gone || canFinish && answer.hasFinished():
+	case !counts || answer.Gone || canFinish && answer.hasFinished():
 		return finding{}
 	case !answer.Present || canFinish && answer.Problem != "":
 		f.truth, reason.unknown = undecided, true
@@ -73,6 +82,40 @@ func (e *evaluation) unlessOwnerIsDone(f finding, reason ownerNeedsPod, canFinis
 	}
 	f.found, f.wants = reason, wants
 	return f
+}
+
+// gangAnnotation is Volcano's, which puts it on every pod that it schedules.
+const gangAnnotation = "scheduling.k8s.io/group-name"
+
+// neededByGang holds a pod that Volcano counts towards its gang. Without it, the
+// Job's later pods would be too few to be scheduled.
+func neededByGang(in input) finding {
+	i := slices.IndexFunc(in.pod.OwnerReferences, jobKind.matches)
+	if i < 0 || in.pod.Phase != podstate.Succeeded || in.pod.Annotations[gangAnnotation] == "" {
+		return finding{}
+	}
+	return in.unlessOwnerIsDone(holdsIf(true), ownerNeedsPod{ref: &in.pod.OwnerReferences[i], forGang: true}, true, true)
+}
+
+// misspelledEntry holds a pod whose owner's kind is one typo away from that of
+// one of the user's entries, which would then protect nothing.
+func misspelledEntry(in input) finding {
+	for _, entry := range in.set.owners {
+		if entry.needsPods == neverNeeded || strings.ContainsAny(entry.pattern, globCharacters) {
+			continue
+		}
+		for i := range in.pod.OwnerReferences {
+			ref := &in.pod.OwnerReferences[i]
+			name := kindOf(ref)
+			if entry.anyGroup {
+				name = ref.Kind
+			}
+			if text.WithinOneTypo(strings.ToLower(name), entry.pattern) && len(in.set.entriesFor(ref)) == 0 {
+				return holdsBecause(entryMisspelled{entry, text.Clip(kindOf(ref), maxWordBytes)})
+			}
+		}
+	}
+	return finding{}
 }
 
 // ownerGuardNeeds adds the owners that the guard may look up for a rule. A rule

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,11 +14,16 @@ type (
 	ownerNeverFinishes struct{ ref *metav1.OwnerReference }
 	ownerUndescribed   struct{ ref *metav1.OwnerReference }
 	ownerNeedsPod      struct {
-		ref   *metav1.OwnerReference
-		needs needsPods
+		ref     *metav1.OwnerReference
+		needs   needsPods
+		forGang bool
 		// unknown is set if the owner's state is; problem then says why, if it was asked for.
 		unknown bool
 		problem string
+	}
+	entryMisspelled struct {
+		entry *ownerEntry
+		kind  string
 	}
 	exceptWhenFailed struct {
 		ref     *metav1.OwnerReference
@@ -40,6 +46,8 @@ func (d ownerUndescribed) String() string {
 func (d ownerNeedsPod) String() string {
 	reason := "its " + ownerName(d.ref)
 	switch {
+	case d.forGang:
+		reason = "Volcano counts it towards its gang until " + reason + " has finished"
 	case d.needs == untilRead:
 		reason += " may not have read the result yet"
 	case d.unknown:
@@ -51,6 +59,11 @@ func (d ownerNeedsPod) String() string {
 		reason += ": " + d.problem
 	}
 	return reason
+}
+
+func (d entryMisspelled) String() string {
+	return fmt.Sprintf("%s: the owner entry %s looks like a misspelled %s, whose pods stay meanwhile; correct it, or add an entry for that kind too",
+		d.entry.source.Position, d.entry.kind, d.kind)
 }
 
 func (d exceptWhenFailed) String() string {

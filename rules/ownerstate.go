@@ -143,3 +143,5 @@ func (e *evaluation) ownerFinished(ref *metav1.OwnerReference, forGuard bool) fi
 		return finding{truth: undecided, found: ownerUnknown{ref, answer.Problem}, wants: wants}
 	}
 }
+
+func (r *rule) allowsOwnerAtWork() bool { return r.owner == nil || slices.Contains(r.owner, "present") }

@@ -69,7 +69,7 @@ func keptAsNewest(entries []rankEntry) *rule {
 // withNewest makes a conclusion final. It is the one place that applies newest.
 func (c conclusion) withNewest(entries []rankEntry) conclusion {
 	if keep := keptAsNewest(entries); keep != nil && c.decision != Ignore {
-		return conclusion{decision: Keep, rule: keep, since: c.since, grounds: amongNewest{keep}}
+		return conclusion{decision: Keep, rule: keep, since: c.since, grounds: amongNewest{keep}, protected: c.decision.Removes()}
 	}
 	return c
 }

@@ -34,10 +34,12 @@ type (
 		found                       []detail
 		terminating, dated, fromTTL bool
 	}
-	reportedAndGuarded struct {
+	reportedInstead struct {
 		report  ruleMatched
 		against *rule
-		guard   detail
+		// why is what the guard found, or else why the rule is undecided.
+		why     detail
+		guarded bool
 	}
 	keptByRule struct {
 		keep, against *rule
@@ -87,8 +89,11 @@ func followedBy(reason string, found []detail) string {
 	return reason
 }
 
-func (d reportedAndGuarded) String() string {
-	return d.report.String() + "; a guard holds it against " + d.against.name + ": " + d.guard.String()
+func (d reportedInstead) String() string {
+	if d.guarded {
+		return d.report.String() + "; a guard holds it against " + d.against.name + ": " + d.why.String()
+	}
+	return d.report.String() + "; the rule " + d.against.name + " is " + d.why.String()
 }
 
 func (d keptByRule) String() string {

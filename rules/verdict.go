@@ -55,6 +55,11 @@ type Verdict struct {
 	// user's own rules removes the pod, and neither that rule nor an owner entry
 	// names that custom kind. Some controllers then run the work again.
 	UnknownController string
+	// Protected is true if Rule is a keep rule that has saved the pod from removal.
+	Protected bool
+	// Warning says that the rules are probably wrong, and Note something worth
+	// knowing. Many pods may have the same.
+	Warning, Note string
 
 	ranks []rankEntry
 }
@@ -71,19 +76,28 @@ func (set *Set) Judge(pod *corev1.Pod, facts Facts, now time.Time) Verdict {
 // A conclusion is a verdict whose reason is still data. It does not refer to
 // the pod. The zero value ignores the pod.
 type conclusion struct {
-	decision          Decision
-	undecided         bool
-	rule              *rule
-	since             time.Time
-	grounds           detail
-	unknownController *metav1.OwnerReference
+	decision               Decision
+	undecided              bool
+	protected, restartsJob bool
+	warning                detail
+	rule                   *rule
+	since                  time.Time
+	grounds                detail
+	unknownController      *metav1.OwnerReference
 }
 
 func (c conclusion) verdict() Verdict {
 	if c.decision == Ignore {
 		return Verdict{}
 	}
-	v := Verdict{Decision: c.decision, Rule: c.rule.name, Reason: text.Clip(c.grounds.String(), maxReasonBytes), Since: c.since, Undecided: c.undecided}
+	v := Verdict{Decision: c.decision, Rule: c.rule.name, Reason: text.Clip(c.grounds.String(), maxReasonBytes), Since: c.since, Undecided: c.undecided, Protected: c.protected}
+	if c.warning != nil {
+		v.Warning = c.warning.String()
+	}
+	if c.restartsJob {
+		v.Note = "the rule " + c.rule.name + " evicts running pods of Jobs, and a Job that has not finished then starts the work again or fails; " +
+			"to leave those, add owner: finished, and to stop a Job, set its activeDeadlineSeconds"
+	}
 	if c.unknownController != nil {
 		v.UnknownController = text.Clip(kindOf(c.unknownController), maxReasonBytes)
 	}

@@ -46,7 +46,8 @@ func comparePermissions(a, b Permission) int {
 
 // MissingPermissions returns what the removals of a plan would be refused under
 // these options, by access review. Removals that a cap defers count too. If
-// there are none, it sends no request.
+// there are none, it sends no request. It adds the reads that the scan was refused
+// of an owner that one of the user's own entries describes.
 func (c *Cluster) MissingPermissions(ctx context.Context, plan *Result, opts Options) ([]Permission, error) {
 	needed := permissionsToRemove(plan, opts)
 	// One answer for the whole cluster can save one for each namespace.
@@ -64,6 +65,7 @@ func (c *Cluster) MissingPermissions(ctx context.Context, plan *Result, opts Opt
 	if err != nil {
 		return nil, fmt.Errorf("an access review failed: %s", kube.Describe(err))
 	}
+	refused = append(refused, plan.refusedReads...)
 	slices.SortFunc(refused, comparePermissions)
 	return refused, nil
 }

@@ -72,7 +72,7 @@ func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
 func (c *Cluster) now() time.Time { return c.client.Now() }
 
 func (c *Cluster) newResolver(set *rules.Set, s *scan) rules.Resolver {
-	return lookup.New(c.client, set, s.inFlight, s.onLookupProblem)
+	return lookup.New(c.client, set, s.inFlight, func(p lookup.Problem) { s.onLookupProblem(set, p) })
 }
 
 func (c *Cluster) maxRequests() int { return c.concurrency }

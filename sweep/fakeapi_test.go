@@ -118,15 +118,22 @@ func (f *fakeAPI) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 }
 
 func (f *fakeAPI) newResolver(set *rules.Set, s *scan) rules.Resolver {
-	return lookup.New(f, set, s.inFlight, s.onLookupProblem)
+	return lookup.New(f, set, s.inFlight, func(p lookup.Problem) { s.onLookupProblem(set, p) })
 }
 
-func (f *fakeAPI) Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error) {
+func (f *fakeAPI) Discover(ctx context.Context, apiVersion, _ string) (kube.Resource, error) {
 	version, _ := schema.ParseGroupVersion(apiVersion)
-	return kube.APIGroup{Version: version, Resources: []metav1.APIResource{{Name: "things", Kind: "Thing", Namespaced: true}}}, f.request(ctx, apiVersion)
+	return kube.Resource{GroupVersionResource: version.WithResource("things"), Namespaced: true}, f.request(ctx, apiVersion)
 }
 
-func (f *fakeAPI) GetObject(ctx context.Context, _ kube.Resource, namespace, name string, _ bool, use func(types.UID, []byte)) error {
+func (f *fakeAPI) EachMetadata(ctx context.Context, resource kube.Resource, namespace string, _ func(*metav1.ObjectMeta)) error {
+	return f.request(ctx, namespace+"/"+resource.Resource)
+}
+
+func (f *fakeAPI) GetObject(ctx context.Context, resource kube.Resource, namespace, name string, _ bool, use func(types.UID, []byte)) error {
+	if resource == kube.Namespaces {
+		return kube.ErrGone
+	}
 	for !f.lookupRate.Allow() {
 		if err := pause(ctx, time.Second); err != nil {
 			return err

@@ -7,6 +7,8 @@ import (
 
 	"podsweep/internal/kube"
 	"podsweep/internal/lookup"
+	"podsweep/internal/note"
+	"podsweep/internal/text"
 	"podsweep/rules"
 )
 
@@ -54,33 +56,88 @@ type listResolver struct {
 	scan *scan
 }
 
+func (r listResolver) ResolvesOptional() bool {
+	optional, ok := r.Resolver.(rules.OptionalResolver)
+	return ok && optional.ResolvesOptional()
+}
+
 func (r listResolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	// The list waits meanwhile, so it does not count as a request in flight.
 	r.scan.inFlight.Release()
 	defer r.scan.inFlight.Wait()
-	limited, cancel := until(ctx, r.scan.deadlines.lookups, nil)
+	var marks, others []rules.Lookup
+	for _, l := range lookups {
+		if l.Marks {
+			marks = append(marks, l)
+		} else {
+			others = append(others, l)
+		}
+	}
+	r.resolveUntil(ctx, r.scan.deadlines.lookups, others, "not all owners and nodes fit into the time for look-ups (half of PODSWEEP_TIMEOUT)")
+	r.resolveUntil(ctx, r.scan.deadlines.lists, marks, "not all marks on Jobs, CronJobs and Namespaces were read within three quarters of PODSWEEP_TIMEOUT")
+}
+
+func (r listResolver) resolveUntil(ctx context.Context, deadline time.Time, lookups []rules.Lookup, ifLate string) {
+	if len(lookups) == 0 {
+		return
+	}
+	limited, cancel := until(ctx, deadline, nil)
 	defer cancel()
 	r.Resolver.Resolve(limited, lookups)
-
 	unanswered := func(l rules.Lookup) bool {
 		_, found := r.Find(l)
 		return !found
 	}
 	if limited.Err() != nil && ctx.Err() == nil && slices.ContainsFunc(lookups, unanswered) {
-		r.scan.warnOfLookup("time", "not all owners and nodes fit into the time for look-ups (half of PODSWEEP_TIMEOUT); raise PODSWEEP_TIMEOUT or PODSWEEP_RATE")
+		r.scan.warnOfLookup("time", ifLate+"; raise PODSWEEP_TIMEOUT or PODSWEEP_RATE")
 	}
 }
 
-func (s *scan) onLookupProblem(p lookup.Problem) {
+func (s *scan) onLookupProblem(set *rules.Set, p lookup.Problem) {
+	l, forbidden := p.Lookup, kube.IsForbidden(p.Err)
+	// The user expects podsweep to read an owner that they have described.
+	described := forbidden && !l.Node && set.Describes(l.APIVersion, l.Kind)
 	switch {
-	case p.Lookup.ForGuard:
-	case p.Forbidden:
+	case l.Optional && kube.IsDeniedByRBAC(p.Err):
+		s.noteDoingWithout(p)
+	case l.Optional && p.Err != nil:
+		s.warnOfLookup(p.Resource.String(), p.Text)
+	case l.ForGuard && !described:
+	case forbidden:
 		s.warnOfLookup(p.Text, p.Text+"; "+s.opts.adviseOnPermission(rbacFlagFor(p.Resource)))
-	case !p.Resource.Empty():
+		if described {
+			s.recordMissing(p)
+		}
+	case p.Err != nil:
 		s.warnOfLookup(p.Resource.String(), p.Text)
 	default:
 		s.warnOfLookup(p.Text, p.Text)
 	}
+}
+
+// noteDoingWithout says what protection is lost because RBAC forbids an optional read.
+func (s *scan) noteDoingWithout(p lookup.Problem) {
+	kind, flag := text.Clip(p.Lookup.Kind, 100), rbacFlagFor(p.Resource)
+	lost := "a finished pod of a " + kind + " goes after an hour, even if its controller is down and has not read it"
+	if p.Lookup.Marks {
+		lost, flag = "podsweep/keep and podsweep/ttl on a "+kind+" are ignored", ""
+		s.marksIgnored.Store(true)
+	} else if p.Resource == kube.Jobs {
+		lost = "a Succeeded pod of a Job that still runs may go, although Volcano counts it towards its gang"
+	}
+	if message := lost + "; " + p.Text + "; " + s.opts.adviseOnPermission(flag); s.isNew(message) {
+		note.Log(s.opts.log(), message)
+	}
+}
+
+func (s *scan) recordMissing(p lookup.Problem) {
+	missing := Permission{Verb: "get", Resource: p.Resource.GroupResource().String()}
+	if p.Resource.Namespaced {
+		missing.Namespace = p.Lookup.Namespace
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refusedReads[missing] = true
 }
 
 // rbacFlagFor is needed because the rules do not show every kind that owns a pod.
@@ -97,7 +154,12 @@ func rbacFlagFor(resource kube.Resource) string {
 
 // warnOfLookup warns once of each topic.
 func (s *scan) warnOfLookup(topic, problem string) {
-	if _, warned := s.warned.LoadOrStore(topic, true); !warned {
+	if s.isNew(topic) {
 		s.opts.log().Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
 	}
+}
+
+func (s *scan) isNew(topic string) bool {
+	_, seen := s.told.LoadOrStore(topic, true)
+	return !seen
 }

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 	"unique"
@@ -38,7 +37,10 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 
 // judge scans once, and returns a result for each set of rules.
 func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
-	matched := make([]matches, len(sets))
+	var matched []*matches
+	for range sets {
+		matched = append(matched, newMatches())
+	}
 	deadlines := deadlinesOf(ctx, opts)
 	s, err := newScan(ctx, source, opts)
 	if err == nil {
@@ -48,8 +50,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
 		// What an owner's status means depends on the set, so each has its own answers.
 		var resolvers []rules.Resolver
-		for i, set := range sets {
-			matched[i].unknownControllers = map[string]string{}
+		for _, set := range sets {
 			resolvers = append(resolvers, s.newResolver(set))
 		}
 		s.newConsumer = func(now time.Time) consumer {
@@ -57,7 +58,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 			for i, set := range sets {
 				all = append(all, &planner{
 					evaluator: s.newEvaluator(set, resolvers[i], now), selects: s.selects,
-					unknownControllers: map[string]string{}, plan: &matched[i],
+					found: newMatches(), plan: matched[i],
 				})
 			}
 			return all
@@ -69,28 +70,20 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		slices.SortFunc(matched[i].pods, oldestFirst)
 		results[i] = s.result()
 		results[i].Pods, results[i].Rules = matched[i].pods, set.Names()
+		results[i].Protected = map[string]int{}
+		for _, rule := range set.KeepRules() {
+			results[i].Protected[rule] = matched[i].protected[rule]
+		}
 	}
-	for _, kind := range slices.Sorted(maps.Keys(matched[0].unknownControllers)) {
-		opts.log().Warn("a rule removes pods of a controller that podsweep does not know, and some controllers then run the work again; "+
-			"if this one does not, name it in the rule's ownerKind, and otherwise describe it under owners", "kind", kind, "rule", matched[0].unknownControllers[kind])
-	}
+	matched[0].advise(opts.log())
 	return results
-}
-
-// matches is what one set of rules has found in the lists that were complete.
-type matches struct {
-	pods []*Pod
-	// unknownControllers has, for each such kind, a rule that removes its pods.
-	unknownControllers map[string]string
 }
 
 // A planner has the pods of one list judged, and keeps a record of each match.
 type planner struct {
 	evaluator *rules.Evaluator
 	selects   func(*corev1.Pod) bool
-	matched   []*Pod
-	// unknownControllers is as in matches.
-	unknownControllers map[string]string
+	found     *matches
 	// plan receives the records once the list is complete.
 	plan *matches
 }
@@ -104,11 +97,9 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
 	traits := traitsOf(pod)
 	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
-		if v.UnknownController != "" {
-			p.unknownControllers[v.UnknownController] = v.Rule
-		}
+		p.found.addAdvice(v)
 		if v.Decision != rules.Ignore {
-			p.matched = append(p.matched, &Pod{
+			p.found.pods = append(p.found.pods, &Pod{
 				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
 				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision, undecided: v.Undecided,
 				traits: traits,
@@ -119,10 +110,4 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 
 func (p *planner) finish(ctx context.Context) error { return p.evaluator.Finish(ctx) }
 
-func (p *planner) commit() {
-	p.plan.pods = append(p.plan.pods, p.matched...)
-	for kind, rule := range p.unknownControllers {
-		// The same rule is named in whatever order the lists end.
-		p.plan.unknownControllers[kind] = max(p.plan.unknownControllers[kind], rule)
-	}
-}
+func (p *planner) commit() { p.plan.merge(p.found) }

@@ -111,13 +111,20 @@ type Result struct {
 	Pods    []*Pod
 	Scanned int
 	// Rules names every rule, whether or not it matched.
-	Rules   []string
-	LeftOut []LeftOut
+	Rules []string
+	// Protected has, for every keep rule, how many pods it saved from removal. A
+	// pod that several keep counts for the one that it names.
+	Protected map[string]int
+	// MarksIgnored is set if RBAC forbade a read of the marks above a pod.
+	MarksIgnored bool
+	LeftOut      []LeftOut
 	// Now is the time by which the pods were judged.
 	Now time.Time
 	// Err is what went wrong, apart from single pods that failed.
 	Err error
 
+	// refusedReads are those of the owners that the user has described.
+	refusedReads []Permission
 	// scope is the namespaces that the scan has covered.
 	scope *scope
 	// permit is nil unless the plan may be applied.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -47,21 +49,24 @@ type scan struct {
 	// inFlight bounds the lists and look-ups together.
 	inFlight    kube.Semaphore
 	listsAtOnce int
-	warned      sync.Map
+	// told has the topics of the warnings and notes so far.
+	told         sync.Map
+	marksIgnored atomic.Bool
 
 	// mu guards what follows, and the calls of OnScan and commit.
 	mu sync.Mutex
 	scope
 	scanned int
 	// now is the earliest time by which a complete list was judged.
-	now  time.Time
-	errs []error
+	now          time.Time
+	errs         []error
+	refusedReads map[Permission]bool
 }
 
 // newScan works out which lists to make. Even with an error, the scan can
 // give its empty result.
 func newScan(ctx context.Context, source Source, opts Options) (*scan, error) {
-	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, source: source, inFlight: make(kube.Semaphore, source.maxRequests())}
+	s := &scan{scope: scope{opts: opts, leftOut: map[string]string{}}, refusedReads: map[Permission]bool{}, source: source, inFlight: make(kube.Semaphore, source.maxRequests())}
 	err := cmp.Or(opts.validate(), s.selectLabels(opts.LabelSelector))
 	if err == nil {
 		s.lists, err = source.lists(ctx, opts)
@@ -182,6 +187,7 @@ func (s *scan) count(following int) {
 // result returns a Result that lacks only the pods and the rules.
 func (s *scan) result() *Result {
 	return &Result{
+		MarksIgnored: s.marksIgnored.Load(), refusedReads: slices.Collect(maps.Keys(s.refusedReads)),
 		Scanned: s.scanned, LeftOut: s.namespacesLeftOut(),
 		Now: cmp.Or(s.now, s.opts.At, s.source.now()), Err: errors.Join(s.errs...),
 		scope: &scope{opts: s.opts, lists: s.lists, leftOut: s.leftOut, noneListed: s.noneListed},

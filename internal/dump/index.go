@@ -21,7 +21,7 @@ const anyGroup = "/"
 var (
 	present     = &rules.Answer{Present: true}
 	conflicting = &rules.Answer{Problem: "it is in the dump twice, and the two differ; remove one"}
-	absent      = rules.Answer{Problem: "not in the dump; add it, or pass --absent-is-gone"}
+	absent      = rules.Answer{Problem: "not in the dump; add it, or pass --absent-is-gone", Unavailable: true}
 )
 
 // An index answers the look-ups of one set of rules. It keeps each object's
@@ -100,6 +100,9 @@ func (x *index) answerOf(o Object) *rules.Answer {
 	if x.set.ReadsOwner(o.APIVersion, o.Kind) {
 		answer = x.set.ReadOwner(withType(o))
 	}
+	if kind := o.markedKind(); kind != "" {
+		answer.Marks = rules.ReadMarks(kind, o.metadata())
+	}
 	if o.isNode() {
 		var node corev1.Node
 		if err := Decode(json.Unmarshal, o.JSON, &node); err != nil {
@@ -125,11 +128,14 @@ func withType(o Object) []byte {
 // Find has no answer before the whole dump is read.
 func (x *index) Find(l rules.Lookup) (rules.Answer, bool) {
 	x.consulted = true
-	if _, asked := x.asked[maphash.Comparable(x.seed, l)]; !asked {
+	if _, asked := x.asked[maphash.Comparable(x.seed, l)]; !asked && (!l.Marks || !x.complete) {
 		return rules.Answer{}, false
 	}
 	return x.answer(l), true
 }
+
+// ResolvesOptional makes the index a rules.OptionalResolver.
+func (*index) ResolvesOptional() bool { return true }
 
 func (x *index) Resolve(_ context.Context, lookups []rules.Lookup) {
 	if !x.complete {
@@ -158,6 +164,9 @@ func (x *index) answer(l rules.Lookup) rules.Answer {
 	if l.Node {
 		l.APIVersion, l.Kind = "v1", "Node"
 	}
+	if l.Marks && x.entryFor(l).answer == nil {
+		return *present
+	}
 	switch {
 	case !kube.IsValidName(l.Name):
 		return rules.Answer{Problem: "its name is malformed"}
@@ -177,7 +186,7 @@ func (x *index) answer(l rules.Lookup) rules.Answer {
 		return rules.Answer{Gone: true}
 	case l.Node:
 		return rules.Answer{Present: true, NotReady: found.answer.NotReady, NotReadySince: found.answer.NotReadySince}
-	case l.State:
+	case l.State || l.Marks:
 		return *found.answer
 	}
 	return *present

@@ -77,6 +77,6 @@ func (l *Lookups) WhenAnswerable(ctx context.Context, pods iter.Seq2[*corev1.Pod
 
 func (l *Lookups) mustWait(pod *corev1.Pod) bool {
 	return l.consulted && slices.ContainsFunc(l.indexes, func(x *index) bool {
-		return len(x.set.Judge(pod, rules.Facts{}, l.Now).Wants) > 0
+		return len(x.set.Judge(pod, rules.Facts{Optional: true}, l.Now).Wants) > 0
 	})
 }

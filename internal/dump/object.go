@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -35,6 +36,33 @@ func isPod(kind string) bool { return kind == "" || strings.EqualFold(strings.Tr
 
 func (o Object) isNode() bool {
 	return strings.EqualFold(o.Kind, "Node") && groupOf(o.APIVersion) == ""
+}
+
+// markedKind returns the kind of an object whose marks count for pods, or "".
+func (o Object) markedKind() string {
+	for kind, group := range map[string]string{"Job": "batch", "CronJob": "batch", "Namespace": ""} {
+		if strings.EqualFold(o.Kind, kind) && strings.EqualFold(groupOf(o.APIVersion), group) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// metadata reads a label such as podsweep/keep: true, which lacks its quotes, as if it had them.
+func (o Object) metadata() *metav1.ObjectMeta {
+	var head struct {
+		Metadata struct {
+			Labels          map[string]json.RawMessage
+			OwnerReferences []metav1.OwnerReference
+		}
+	}
+	// After a value of the wrong type, Unmarshal still fills in the others.
+	_ = json.Unmarshal(o.JSON, &head)
+	labels := map[string]string{}
+	for key, value := range head.Metadata.Labels {
+		labels[key] = strings.Trim(string(value), `"`)
+	}
+	return &metav1.ObjectMeta{Name: o.Name, Labels: labels, Annotations: o.Annotations, OwnerReferences: head.Metadata.OwnerReferences}
 }
 
 func isAPIVersion(s string) bool {

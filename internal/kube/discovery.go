@@ -14,27 +14,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// An APIGroup is what discovery says of one apiVersion.
-type APIGroup struct {
-	Version   schema.GroupVersion
-	Resources []metav1.APIResource
-}
+// ErrUnknownKind means that the cluster serves a kind in no version.
+var ErrUnknownKind = errors.New("the cluster does not know the kind")
 
 // A Resource is where the objects of one kind are read.
 type Resource struct {
 	schema.GroupVersionResource
 	Namespaced bool
-}
-
-// ResourceOf ignores letter case, because Flyte spells its kind in lower case.
-func (g APIGroup) ResourceOf(kind string) (found Resource, ok bool) {
-	for i := range g.Resources {
-		r := &g.Resources[i]
-		if !strings.Contains(r.Name, "/") && strings.EqualFold(r.Kind, kind) && (!ok || r.Kind == kind) {
-			found, ok = Resource{g.Version.WithResource(r.Name), r.Namespaced}, true
-		}
-	}
-	return found, ok
 }
 
 func pathOf(version schema.GroupVersion) string {
@@ -44,27 +30,60 @@ func pathOf(version schema.GroupVersion) string {
 	return "/apis/" + version.String()
 }
 
-// Discover asks for one apiVersion by itself, so that a broken group cannot
-// fail the look-ups in others.
-func (c *Client) Discover(ctx context.Context, apiVersion string) (APIGroup, error) {
+// Discover finds the resource of a kind. An owner reference keeps the version
+// that it was written with, so if that is no longer served, another is taken.
+// It asks for one group alone, so that a broken one cannot fail the others.
+func (c *Client) Discover(ctx context.Context, apiVersion, kind string) (Resource, error) {
 	version, err := schema.ParseGroupVersion(apiVersion)
 	// The text comes from a pod, and is about to become a path.
 	if err != nil || len(validation.IsDNS1123Label(version.Version)) > 0 ||
 		version.Group != "" && len(validation.IsDNS1123Subdomain(version.Group)) > 0 {
-		return APIGroup{}, errors.New("its apiVersion is malformed")
+		return Resource{}, errors.New("its apiVersion is malformed")
 	}
+	found, err := c.resourceIn(ctx, version, kind)
+	// The server lists the preferred version first.
+	var group metav1.APIGroup
+	if err == nil && found.Empty() && version.Group != "" {
+		err = c.readDiscovery(ctx, "/apis/"+version.Group, func(body []byte) error { return json.Unmarshal(body, &group) })
+	}
+	for _, other := range group.Versions {
+		if err == nil && found.Empty() && other.Version != version.Version {
+			found, err = c.resourceIn(ctx, schema.GroupVersion{Group: version.Group, Version: other.Version}, kind)
+		}
+	}
+	switch {
+	case err != nil:
+		return Resource{}, fmt.Errorf("discovery of %s failed: %s", apiVersion, Describe(err))
+	case found.Empty():
+		return Resource{}, fmt.Errorf("%w %s in %s", ErrUnknownKind, kind, apiVersion)
+	}
+	return found, nil
+}
+
+// resourceIn ignores letter case, because Flyte spells its kind in lower case.
+func (c *Client) resourceIn(ctx context.Context, version schema.GroupVersion, kind string) (found Resource, err error) {
 	var list metav1.APIResourceList
-	err = c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
-		body, err := readBody(ctx, c.request(http.MethodGet).AbsPath(pathOf(version)), runtime.ContentTypeJSON)
+	err = c.readDiscovery(ctx, pathOf(version), func(body []byte) error { return json.Unmarshal(body, &list) })
+	for i := range list.APIResources {
+		r := &list.APIResources[i]
+		if !strings.Contains(r.Name, "/") && strings.EqualFold(r.Kind, kind) && (found.Empty() || r.Kind == kind) {
+			found = Resource{version.WithResource(r.Name), r.Namespaced}
+		}
+	}
+	return found, err
+}
+
+// readDiscovery decodes nothing for a path that is not served.
+func (c *Client) readDiscovery(ctx context.Context, path string, decode func([]byte) error) error {
+	err := c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
+		body, err := readBody(ctx, c.request(http.MethodGet).AbsPath(path), runtime.ContentTypeJSON)
 		if err != nil {
 			return err
 		}
-		return json.Unmarshal(body, &list)
+		return decode(body)
 	})
 	if statusCode(err) == http.StatusNotFound {
-		return APIGroup{}, errors.New("the cluster does not serve " + apiVersion)
-	} else if err != nil {
-		return APIGroup{}, fmt.Errorf("discovery of %s failed: %s", apiVersion, Describe(err))
+		return nil
 	}
-	return APIGroup{version, list.APIResources}, nil
+	return err
 }

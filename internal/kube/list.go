@@ -23,7 +23,7 @@ type Query struct {
 // Namespaces returns the names of the namespaces with these labels.
 func (c *Client) Namespaces(ctx context.Context, selector string) ([]string, error) {
 	var names []string
-	err := c.paginate(ctx, func(ctx context.Context, token string) (string, bool, error) {
+	err := c.paginate(ctx, c.policies.list, func(ctx context.Context, token string) (string, bool, error) {
 		var list corev1.NamespaceList
 		if err := c.listRequest("namespaces", Query{LabelSelector: selector}, token).Do(ctx).Into(&list); err != nil {
 			return "", false, err
@@ -42,13 +42,13 @@ func (c *Client) Namespaces(ctx context.Context, selector string) ([]string, err
 // paginate calls fetch for each page, again if need be, and between after all
 // but the last. client-go's pager is not used, since it can fall back to one
 // unpaged list.
-func (c *Client) paginate(ctx context.Context,
+func (c *Client) paginate(ctx context.Context, policy requestPolicy,
 	fetch func(ctx context.Context, token string) (next string, more bool, err error), between func(context.Context) error,
 ) error {
 	token, expiries := "", 0
 	for {
 		next, more := "", false
-		err := c.do(ctx, c.policies.list, func(ctx context.Context) (err error) {
+		err := c.do(ctx, policy, func(ctx context.Context) (err error) {
 			next, more, err = fetch(ctx, token)
 			return err
 		})

@@ -9,12 +9,13 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-var namespaceResource = Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("namespaces")}
+// Namespaces is the resource of the namespaces themselves.
+var Namespaces = Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("namespaces")}
 
 // LacksNamespace reports whether the server confirms that there is no such
 // namespace. Either get or list on namespaces is enough.
 func (c *Client) LacksNamespace(ctx context.Context, name string) bool {
-	err := c.get(ctx, namespaceResource, "", name, func(ctx context.Context, request *rest.Request) error {
+	err := c.get(ctx, Namespaces, "", name, func(ctx context.Context, request *rest.Request) error {
 		return request.Do(ctx).Error()
 	})
 	if !IsForbidden(err) {
@@ -23,7 +24,7 @@ func (c *Client) LacksNamespace(ctx context.Context, name string) bool {
 	var list corev1.NamespaceList
 	named := Query{FieldSelector: fields.OneTermEqualSelector("metadata.name", name).String()}
 	err = c.lookUp(ctx, c.policies.lookup, func(ctx context.Context) error {
-		return c.listRequest(namespaceResource.Resource, named, "").Do(ctx).Into(&list)
+		return c.listRequest(Namespaces.Resource, named, "").Do(ctx).Into(&list)
 	})
 	return err == nil && len(list.Items) == 0 && list.Continue == ""
 }

@@ -28,13 +28,16 @@ const (
 
 var (
 	protobufMagic = []byte("k8s\x00")
-	errNotAList   = errors.New("the reply is not a whole list of pods")
+	errNotAList   = errors.New("the reply is not a whole list")
 	errTooLarge   = NotRetryable(fmt.Errorf("the reply has an object of more than %d MiB", maxObjectBytes>>20))
 )
 
-// A page is one reply to a list of pods. It is read as it arrives, and never
+// A page is one reply to a list. It is read as it arrives, and never
 // held whole.
 type page struct {
+	// kind is that of the list. With metadataOnly, a list of metadata is as good.
+	kind         string
+	metadataOnly bool
 	// item gets each pod, still encoded, and must read exactly size bytes.
 	item func(size int, from io.Reader) error
 
@@ -42,6 +45,10 @@ type page struct {
 	meta metav1.ListMeta
 	// isJSON is set if a proxy has answered in JSON.
 	isJSON bool
+}
+
+func (p *page) hasKind(kind string) bool {
+	return kind == p.kind || p.metadataOnly && kind == metadataListKind
 }
 
 // read succeeds only if the body holds a list up to its end.
@@ -77,7 +84,7 @@ func (p *page) readEnvelope(in *bufio.Reader) error {
 			err = field.decode(kind.Unmarshal)
 		case number != envelopeRawField:
 			err = field.skip()
-		case kind.Kind != "PodList" || lists > 0:
+		case !p.hasKind(kind.Kind) || lists > 0:
 			err = errNotAList
 		default:
 			lists, err = 1, p.readList(&field)
@@ -185,7 +192,7 @@ func (p *page) readJSON(body io.Reader) error {
 			err = decoder.Decode(&p.meta)
 		case key != "items":
 			err = decoder.Decode(new(json.RawMessage))
-		case kind != "" && kind != "PodList" || hasItems:
+		case kind != "" && !p.hasKind(kind) || hasItems:
 			err = errNotAList
 		default:
 			hasItems, err = true, p.readJSONItems(decoder, in)
@@ -197,11 +204,11 @@ func (p *page) readJSON(body io.Reader) error {
 	if err := expectToken(decoder, '}'); err != nil {
 		return err
 	}
-	if kind != "PodList" && hasItems {
+	if !p.hasKind(kind) && hasItems {
 		// They were passed on as pods, and another attempt cannot take that back.
 		return NotRetryable(errNotAList)
 	}
-	if _, err := decoder.Token(); kind != "PodList" || !errors.Is(err, io.EOF) {
+	if _, err := decoder.Token(); !p.hasKind(kind) || !errors.Is(err, io.EOF) {
 		return errNotAList
 	}
 	return nil

@@ -45,13 +45,14 @@ func asSortedJSON(list *corev1.PodList) []byte {
 var encodings = map[string]func(*corev1.PodList) []byte{"protobuf": asProtobuf, "JSON": asJSON, "sorted JSON": asSortedJSON}
 
 func readNames(body io.Reader) (names []string, next string, err error) {
-	var p page
+	p := page{kind: "PodList"}
 	p.item = func(size int, from io.Reader) error {
 		data := make([]byte, size)
 		if _, err := io.ReadFull(from, data); err != nil {
 			return err
 		}
-		pod, err := newPodBuffer(newMemoryLimits()).decode(&encodedPod{data: data, podOrigin: podOrigin{isJSON: p.isJSON}})
+		var pod corev1.Pod
+		err := newItemBuffer(newMemoryLimits()).decode(&encodedItem{data: data, itemOrigin: itemOrigin{isJSON: p.isJSON}}, &pod)
 		names = append(names, pod.Name)
 		return err
 	}

@@ -46,9 +46,7 @@ func (r *Resolver) ask(ctx context.Context, where collection, key digest, l rule
 		return
 	}
 	if err != nil {
-		problem := problemOf(l, where.resource, err)
-		r.onProblem(problem)
-		answer = &rules.Answer{Problem: problem.Text}
+		answer = r.fail(l, "get", where.resource, err)
 	}
 
 	r.mu.Lock()
@@ -66,12 +64,15 @@ func (r *Resolver) ask(ctx context.Context, where collection, key digest, l rule
 	}
 }
 
-func problemOf(l rules.Lookup, resource kube.Resource, err error) Problem {
-	if kube.IsForbidden(err) {
-		// A 403 says nothing about whether the object exists.
-		return Problem{Lookup: l, Resource: resource, Forbidden: true, Text: fmt.Sprintf("missing permission: get on %s", resource.GroupResource())}
+// fail reports a request that failed, and returns the answer that stands for it.
+func (r *Resolver) fail(l rules.Lookup, verb string, resource kube.Resource, err error) *rules.Answer {
+	text := fmt.Sprintf("reading %s failed: %s", resource.GroupResource(), kube.Describe(err))
+	// A 403 says nothing about whether the object exists.
+	if kube.IsDeniedByRBAC(err) || kube.IsForbidden(err) && !l.Optional {
+		text = fmt.Sprintf("missing permission: %s on %s", verb, resource.GroupResource())
 	}
-	return Problem{Lookup: l, Resource: resource, Text: fmt.Sprintf("reading %s failed: %s", resource.GroupResource(), kube.Describe(err))}
+	r.onProblem(Problem{l, text, resource, err})
+	return &rules.Answer{Problem: text, Unavailable: kube.IsDeniedByRBAC(err)}
 }
 
 func (r *Resolver) read(ctx context.Context, where collection, l rules.Lookup) (*rules.Answer, error) {

@@ -1,10 +1,11 @@
-// Package lookup reads owners and nodes from a cluster, for all the lists of a
+// Package lookup reads owners, nodes and marks from a cluster, for all the lists of a
 // scan at once. It keeps the answers, never the objects.
 package lookup
 
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/kube"
@@ -20,7 +22,8 @@ import (
 
 // A Cluster is the part of the API client that look-ups use.
 type Cluster interface {
-	Discover(ctx context.Context, apiVersion string) (kube.APIGroup, error)
+	Discover(ctx context.Context, apiVersion, kind string) (kube.Resource, error)
+	EachMetadata(ctx context.Context, resource kube.Resource, namespace string, visit func(*metav1.ObjectMeta)) error
 	GetObject(ctx context.Context, resource kube.Resource, namespace, name string, whole bool, use func(types.UID, []byte)) error
 	GetNode(ctx context.Context, name string) (*corev1.Node, error)
 }
@@ -29,9 +32,9 @@ type Cluster interface {
 type Problem struct {
 	Lookup rules.Lookup
 	Text   string
-	// Resource is set if a request for it failed, and Forbidden if that was a 403.
-	Resource  kube.Resource
-	Forbidden bool
+	// Resource and Err are set if a request failed.
+	Resource kube.Resource
+	Err      error
 }
 
 // A Resolver is a rules.Resolver that is safe for concurrent use.
@@ -43,16 +46,23 @@ type Resolver struct {
 	requests  singleflight.Group
 
 	mu      sync.Mutex
-	groups  map[string]*discovered
+	kinds   map[kind]*discovered
+	marks   map[collection]*collectionMarks
 	answers answerCache
 	results map[collection]results
 }
 
-const undiscovered = "its API group has not been discovered"
+var (
+	errUndiscovered = errors.New("its kind has not been discovered")
+	errBadName      = errors.New("its name is malformed")
+)
+
+// A kind is that of an owner. Nodes have the zero value.
+type kind struct{ apiVersion, kind string }
 
 type discovered struct {
-	kube.APIGroup
-	err error
+	resource kube.Resource
+	err      error
 }
 
 // A collection is one resource in one namespace, or in none if it is cluster-scoped.
@@ -66,7 +76,7 @@ type collection struct {
 func New(cluster Cluster, set *rules.Set, inFlight kube.Semaphore, onProblem func(Problem)) *Resolver {
 	return &Resolver{
 		cluster: cluster, set: set, inFlight: inFlight, onProblem: onProblem,
-		groups: map[string]*discovered{}, results: map[collection]results{},
+		kinds: map[kind]*discovered{}, marks: map[collection]*collectionMarks{}, results: map[collection]results{},
 	}
 }
 
@@ -74,9 +84,13 @@ func New(cluster Cluster, set *rules.Set, inFlight kube.Semaphore, onProblem fun
 func (r *Resolver) Find(l rules.Lookup) (rules.Answer, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	where, problem := r.locate(l)
-	if problem != "" {
-		return rules.Answer{Problem: problem}, problem != undiscovered
+	if l.Marks {
+		return r.findMarks(l)
+	}
+	where, err := r.locate(l)
+	if err != nil {
+		// No controller can act on a kind that the cluster does not have.
+		return rules.Answer{Problem: err.Error(), Unavailable: errors.Is(err, kube.ErrUnknownKind)}, !errors.Is(err, errUndiscovered)
 	}
 	return r.answers.find(digestOf(where, l), l.State)
 }
@@ -86,22 +100,32 @@ func (r *Resolver) Resolve(ctx context.Context, lookups []rules.Lookup) {
 	r.mu.Lock()
 	r.answers.forgetOldest()
 	r.mu.Unlock()
-	byVersion := map[string][]rules.Lookup{}
+	byKind, marked := map[kind][]rules.Lookup{}, map[collection]rules.Lookup{}
 	for _, l := range lookups {
-		byVersion[l.APIVersion] = append(byVersion[l.APIVersion], l)
+		if l.Marks {
+			marked[markedCollection(l)] = l
+		} else {
+			byKind[kind{l.APIVersion, l.Kind}] = append(byKind[kind{l.APIVersion, l.Kind}], l)
+		}
 	}
-	// An API group that hangs holds up no other.
-	var versions sync.WaitGroup
-	for apiVersion, lookups := range byVersion {
-		versions.Go(func() {
+	// A kind that hangs holds up no other.
+	var all sync.WaitGroup
+	for k, lookups := range byKind {
+		all.Go(func() {
 			if slices.ContainsFunc(lookups, func(l rules.Lookup) bool { return !l.Node }) {
-				r.share("discover "+apiVersion, func() { r.discover(ctx, apiVersion) })
+				r.share("discover "+k.apiVersion+" "+k.kind, func() { r.discover(ctx, k) })
 			}
 			r.resolveAll(ctx, lookups)
 		})
 	}
-	versions.Wait()
+	for _, l := range marked {
+		all.Go(func() { r.share("marks "+l.Kind+" "+l.Namespace, func() { r.readMarks(ctx, l) }) })
+	}
+	all.Wait()
 }
+
+// ResolvesOptional makes the Resolver a rules.OptionalResolver.
+func (*Resolver) ResolvesOptional() bool { return true }
 
 func (r *Resolver) resolveAll(ctx context.Context, lookups []rules.Lookup) {
 	// In a fixed order, the same few bad objects could end a collection in every run.
@@ -121,19 +145,19 @@ func (r *Resolver) resolveAll(ctx context.Context, lookups []rules.Lookup) {
 	}
 }
 
-func (r *Resolver) discover(ctx context.Context, apiVersion string) {
+func (r *Resolver) discover(ctx context.Context, k kind) {
 	r.mu.Lock()
-	known := r.groups[apiVersion] != nil
+	known := r.kinds[k] != nil
 	r.mu.Unlock()
 	if known || r.inFlight.Acquire(ctx) != nil {
 		return
 	}
 	defer r.inFlight.Release()
-	group, err := r.cluster.Discover(ctx, apiVersion)
+	resource, err := r.cluster.Discover(ctx, k.apiVersion, k.kind)
 	if ctx.Err() == nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.groups[apiVersion] = &discovered{group, err}
+		r.kinds[k] = &discovered{resource, err}
 	}
 }
 
@@ -147,13 +171,12 @@ func (r *Resolver) share(key string, request func()) {
 
 func (r *Resolver) resolve(ctx context.Context, l rules.Lookup) {
 	r.mu.Lock()
-	where, problem := r.locate(l)
+	where, err := r.locate(l)
 	r.mu.Unlock()
-	if problem == undiscovered {
-		return
-	}
-	if problem != "" {
-		r.onProblem(Problem{Lookup: l, Text: problem})
+	if err != nil {
+		if !errors.Is(err, errUndiscovered) {
+			r.onProblem(Problem{Lookup: l, Text: err.Error()})
+		}
 		return
 	}
 	key, request := digestOf(where, l), "get "
@@ -163,30 +186,23 @@ func (r *Resolver) resolve(ctx context.Context, l rules.Lookup) {
 	r.share(request+string(key[:]), func() { r.ask(ctx, where, key, l) })
 }
 
-// locate returns where to ask, or else the problem that prevents asking.
-// The caller holds mu.
-func (r *Resolver) locate(l rules.Lookup) (where collection, problem string) {
-	if !kube.IsValidName(l.Name) {
-		return collection{}, "its name is malformed"
+// locate returns where to ask. The caller holds mu.
+func (r *Resolver) locate(l rules.Lookup) (collection, error) {
+	found := r.kinds[kind{l.APIVersion, l.Kind}]
+	switch {
+	case !kube.IsValidName(l.Name):
+		return collection{}, errBadName
+	case l.Node:
+		return collection{resource: kube.Nodes}, nil
+	case found == nil:
+		return collection{}, errUndiscovered
+	case found.err != nil:
+		return collection{}, found.err
+	case found.resource.Namespaced:
+		return collection{found.resource, l.Namespace}, nil
+	default:
+		return collection{resource: found.resource}, nil
 	}
-	if l.Node {
-		return collection{resource: kube.Nodes}, ""
-	}
-	group := r.groups[l.APIVersion]
-	if group == nil {
-		return collection{}, undiscovered
-	}
-	if group.err != nil {
-		return collection{}, group.err.Error()
-	}
-	resource, known := group.ResourceOf(l.Kind)
-	if !known {
-		return collection{}, "the cluster does not know the kind " + l.Kind + " in " + l.APIVersion
-	}
-	if where.resource = resource; resource.Namespaced {
-		where.namespace = l.Namespace
-	}
-	return where, ""
 }
 
 // digestOf includes the UID, so that a 404 from before an owner was created

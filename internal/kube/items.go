@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -21,32 +22,49 @@ const (
 	maxReplyWait = 15 * time.Second
 )
 
+// Pods is the resource of EachPod.
+var Pods = Resource{corev1.SchemeGroupVersion.WithResource("pods"), true}
+
 // EachPod visits each pod of one list once, with about how many are known to
 // follow. It reads ahead, as far as the Client's memory limits allow. If it
 // fails, the pods that were visited are not the whole list.
 func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Pod, following int) error) error {
+	return eachItem(ctx, &listReader{client: c, policy: c.policies.list, resource: Pods, query: q}, visit)
+}
+
+// An object is an item of a list.
+type object interface {
+	metav1.Object
+	Unmarshal(protobuf []byte) error
+}
+
+func eachItem[T any, P interface {
+	*T
+	object
+}](ctx context.Context, reader *listReader, visit func(item P, following int) error) error {
+	c := reader.client
 	listing, stop := context.WithCancel(ctx)
 	defer stop()
-	buffer := newPodBuffer(c.memory)
+	buffer := newItemBuffer(c.memory)
 	var readErr, visitErr error
 	go func() {
-		defer close(buffer.pods)
-		reader := &listReader{client: c, query: q, buffer: buffer, limit: c.pageSize}
-		if readErr = c.paginate(listing, reader.readPage, reader.awaitRoom); readErr != nil {
+		defer close(buffer.items)
+		reader.buffer, reader.limit = buffer, c.pageSize
+		if readErr = c.paginate(listing, reader.policy, reader.readPage, reader.awaitRoom); readErr != nil {
 			stop()
 		}
 	}()
-	var seen seenPods
-	for encoded := range buffer.pods {
+	var seen seenItems
+	for encoded := range buffer.items {
 		if listing.Err() != nil {
 			buffer.release(encoded)
 			continue
 		}
-		origin := encoded.podOrigin
-		if pod, err := buffer.decode(encoded); err != nil {
-			visitErr = fmt.Errorf("cannot decode a pod: %w", err)
-		} else if seen.add(pod, origin) {
-			visitErr = visit(pod, origin.following)
+		origin, item := encoded.itemOrigin, P(new(T))
+		if err := buffer.decode(encoded, item); err != nil {
+			visitErr = fmt.Errorf("cannot decode one of the %s: %w", reader.resource.Resource, err)
+		} else if seen.add(item, origin) {
+			visitErr = visit(item, origin.following)
 		}
 		if visitErr != nil {
 			stop()
@@ -59,18 +77,21 @@ func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Po
 // A listReader fills the buffer of one list. A page that breaks off, or that it
 // drops because the visitor is busy, is asked for again from its start.
 type listReader struct {
-	client *Client
-	query  Query
-	buffer *podBuffer
+	client       *Client
+	policy       requestPolicy
+	resource     Resource
+	metadataOnly bool
+	query        Query
+	buffer       *itemBuffer
 	// limit is the size of the next page.
 	limit  int
-	origin podOrigin
+	origin itemOrigin
 	// backlog is how many pods may be unvisited when the next request is sent.
 	backlog int
 }
 
 func (r *listReader) readPage(ctx context.Context, token string) (next string, more bool, err error) {
-	var p page
+	p := page{kind: listKinds[r.resource], metadataOnly: r.metadataOnly}
 	var count, size int
 	var waited time.Duration
 	p.item = func(bytes int, from io.Reader) error {
@@ -88,7 +109,11 @@ func (r *listReader) readPage(ctx context.Context, token string) (next string, m
 		}
 		return err
 	}
-	body, err := r.client.pageRequest("pods", r.query, token, r.limit).Stream(ctx)
+	request := r.client.pageRequest(r.resource.Resource, r.query, token, r.limit).AbsPath(pathOf(r.resource.GroupVersion()))
+	if r.metadataOnly {
+		request.SetHeader("Accept", metadataListOnly)
+	}
+	body, err := request.Stream(ctx)
 	if err == nil {
 		err = p.read(body)
 		_ = body.Close()
@@ -134,24 +159,24 @@ func (r *listReader) awaitRoom(ctx context.Context) error {
 	})
 }
 
-// seenPods finds the pods that come again after an unfinished reply. They are
+// seenItems finds the pods that come again after an unfinished reply. They are
 // known by name, not by position: the next reply may show other pods, on pages of
 // another size, and the API promises no order.
-type seenPods struct {
-	origin podOrigin
+type seenItems struct {
+	origin itemOrigin
 	// latest has the pods of the current reply, and repeatable those of all
 	// that were unfinished.
-	latest     []podKey
-	repeatable map[podKey]struct{}
+	latest     []itemKey
+	repeatable map[itemKey]struct{}
 }
 
-type podKey [16]byte
+type itemKey [16]byte
 
 // add reports whether the pod is new.
-func (s *seenPods) add(pod *corev1.Pod, origin podOrigin) bool {
+func (s *seenItems) add(item object, origin itemOrigin) bool {
 	if origin.unfinished != s.origin.unfinished {
 		if s.repeatable == nil {
-			s.repeatable = map[podKey]struct{}{}
+			s.repeatable = map[itemKey]struct{}{}
 		}
 		for _, key := range s.latest {
 			s.repeatable[key] = struct{}{}
@@ -161,8 +186,8 @@ func (s *seenPods) add(pod *corev1.Pod, origin podOrigin) bool {
 		s.latest = s.latest[:0]
 	}
 	s.origin = origin
-	sum := sha256.Sum256([]byte(pod.Namespace + "/" + pod.Name))
-	key := podKey(sum[:])
+	sum := sha256.Sum256([]byte(item.GetNamespace() + "/" + item.GetName()))
+	key := itemKey(sum[:])
 	s.latest = append(s.latest, key)
 	_, repeated := s.repeatable[key]
 	return !repeated

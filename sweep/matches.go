@@ -1,0 +1,66 @@
+package sweep
+
+import (
+	"log/slog"
+	"maps"
+	"slices"
+
+	"podsweep/internal/note"
+	"podsweep/rules"
+)
+
+// matches is what one set of rules has found in one list, or in all that were complete.
+type matches struct {
+	pods []*Pod
+	// protected counts the pods that each keep rule has saved.
+	protected map[string]int
+	// unknownControllers has, for each such kind, a rule that removes its pods.
+	unknownControllers map[string]string
+	warnings, notes    map[string]bool
+}
+
+func newMatches() *matches {
+	return &matches{protected: map[string]int{}, unknownControllers: map[string]string{}, warnings: map[string]bool{}, notes: map[string]bool{}}
+}
+
+// addAdvice keeps what a verdict says about the rules.
+func (m *matches) addAdvice(v rules.Verdict) {
+	if v.Protected {
+		m.protected[v.Rule]++
+	}
+	if v.UnknownController != "" {
+		m.unknownControllers[v.UnknownController] = v.Rule
+	}
+	if v.Warning != "" {
+		m.warnings[v.Warning] = true
+	}
+	if v.Note != "" {
+		m.notes[v.Note] = true
+	}
+}
+
+func (m *matches) merge(list *matches) {
+	m.pods = append(m.pods, list.pods...)
+	for rule, count := range list.protected {
+		m.protected[rule] += count
+	}
+	for kind, rule := range list.unknownControllers {
+		// The same rule is named in whatever order the lists end.
+		m.unknownControllers[kind] = max(m.unknownControllers[kind], rule)
+	}
+	maps.Copy(m.warnings, list.warnings)
+	maps.Copy(m.notes, list.notes)
+}
+
+func (m *matches) advise(log *slog.Logger) {
+	for _, kind := range slices.Sorted(maps.Keys(m.unknownControllers)) {
+		log.Warn("a rule removes pods of a controller that podsweep does not know, and some controllers then run the work again; "+
+			"if this one does not, name it in the rule's ownerKind, and otherwise describe it under owners", "kind", kind, "rule", m.unknownControllers[kind])
+	}
+	for _, warning := range slices.Sorted(maps.Keys(m.warnings)) {
+		log.Warn(warning)
+	}
+	for _, message := range slices.Sorted(maps.Keys(m.notes)) {
+		note.Log(log, message)
+	}
+}
