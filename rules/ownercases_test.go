@@ -47,7 +47,10 @@ func checkCasesCoverEntry(t *testing.T, kind testowner.Kind) {
 	data, err := os.ReadFile(filepath.Join("owners", kind.File))
 	noError(t, err)
 	var file struct {
-		Owners []struct{ Kind, Resource, NeedsPods, FinishedWhen, FinishedAt string }
+		Owners []struct {
+			Kind, Resource, NeedsPods, FinishedWhen, FinishedAt string
+			EndsWithPod                                         bool
+		}
 	}
 	noError(t, yaml.Unmarshal(data, &file))
 	if len(file.Owners) != 1 {
@@ -56,6 +59,9 @@ func checkCasesCoverEntry(t *testing.T, kind testowner.Kind) {
 	entry := file.Owners[0]
 	if entry.NeedsPods != kind.NeedsPods || (entry.Resource != kind.Resource && !strings.Contains(entry.Kind, "*")) {
 		t.Errorf("the entry has %s and %s, and its cases %s and %s", entry.Resource, entry.NeedsPods, kind.Resource, kind.NeedsPods)
+	}
+	if entry.EndsWithPod != kind.EndsWithPod {
+		t.Errorf("endsWithPod is %t in the entry, and %t in its cases", entry.EndsWithPod, kind.EndsWithPod)
 	}
 	if entry.FinishedWhen != "" && !kind.CanFinish() {
 		t.Error("no case has finished")

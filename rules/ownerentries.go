@@ -18,6 +18,7 @@ var ownerFiles embed.FS
 type OwnerEntry struct {
 	// Kind is Kind.group, or a glob.
 	Kind, NeedsPods string
+	EndsWithPod     bool
 	// File holds the entry as a rules file. Its first line is a comment that sums it up.
 	File []byte
 }
@@ -47,7 +48,7 @@ func BuiltInOwners(kind string) []OwnerEntry {
 	var found []OwnerEntry
 	for _, e := range entries {
 		data, _ := ownerFiles.ReadFile(e.source.File.Name)
-		found = append(found, OwnerEntry{e.kind, string(e.needsPods), data})
+		found = append(found, OwnerEntry{e.kind, string(e.needsPods), e.endsWithPod, data})
 	}
 	return found
 }

@@ -40,7 +40,13 @@ func describePermissions(needs Needs) string {
 	return strings.Join(permissions, "<br>")
 }
 
-func describeEntry(entry OwnerEntry) string { return "`" + entry.Kind + "`: " + entry.NeedsPods }
+func describeEntry(entry OwnerEntry) string {
+	described := "`" + entry.Kind + "`: " + entry.NeedsPods
+	if entry.EndsWithPod {
+		described += ", endsWithPod"
+	}
+	return described
+}
 
 // describeEntries lists the owner entries for the kinds that the rules name.
 func describeEntries(set *Set) (described []string) {

@@ -43,7 +43,8 @@ type ownedPod struct {
 func (p ownedPod) held(readable bool) bool {
 	needs := p.owner.kind.NeedsPods
 	released := readable && (p.owner.gone || p.owner.Finished)
-	return !released && (needs == "untilFinished" || needs == "untilRead" && p.stage == "just-ended")
+	unread := p.stage == "just-ended" || p.stage == "ended" && readable && p.owner.kind.EndsWithPod
+	return !released && (needs == "untilFinished" || needs == "untilRead" && unread)
 }
 
 func (p ownedPod) underAnyOwner(readable bool) string {

@@ -41,7 +41,11 @@ func ownersCommand(streams Streams) *cobra.Command {
 func listOwners(streams Streams) error {
 	rows := [][]string{{"KIND", "NEEDS PODS", "SUMMARY"}}
 	for _, entry := range rules.BuiltInOwners("") {
-		rows = append(rows, []string{entry.Kind, entry.NeedsPods, firstComment(entry.File)})
+		needs := entry.NeedsPods
+		if entry.EndsWithPod {
+			needs += ", endsWithPod"
+		}
+		rows = append(rows, []string{entry.Kind, needs, firstComment(entry.File)})
 	}
 	// Kinds are long, and a narrow screen has no room for a summary beside them.
 	if width := streams.OutScreen.Width; width > 0 && width < 110 {

@@ -13,3 +13,4 @@ owners:
       owner.status.?completionTimestamp.orValue(null) != null
     finishedAt: owner.status.completionTimestamp
     needsPods: untilRead
+    endsWithPod: true

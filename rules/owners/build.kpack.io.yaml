@@ -14,3 +14,4 @@ owners:
       owner.status.conditions.filter(c,
         c.type == "Succeeded" && c.status in ["True", "False"])[0].lastTransitionTime
     needsPods: untilRead
+    endsWithPod: true

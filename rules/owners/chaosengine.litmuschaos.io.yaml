@@ -12,3 +12,4 @@ owners:
       owner.?status.?engineStatus.orValue("") in ["completed", "stopped"] &&
       owner.?spec.?engineState.orValue("") == "stop"
     needsPods: untilRead
+    endsWithPod: true

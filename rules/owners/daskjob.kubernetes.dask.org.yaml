@@ -10,3 +10,4 @@ owners:
     finishedWhen: owner.?status.?jobStatus.orValue("") in ["Successful", "Failed"]
     finishedAt: owner.status.?endTime
     needsPods: untilRead
+    endsWithPod: true

@@ -9,3 +9,4 @@ owners:
     finishedWhen: owner.?status.?phase.orValue("") in ["Completed", "Failed", "Canceled"]
     finishedAt: owner.status.?completionTimestamp
     needsPods: untilRead
+    endsWithPod: true

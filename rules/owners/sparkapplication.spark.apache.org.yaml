@@ -13,3 +13,4 @@ owners:
       ["ResourceReleased", "TerminatedWithoutReleaseResources"]
     finishedAt: owner.status.currentState.?lastTransitionTime
     needsPods: untilRead
+    endsWithPod: true

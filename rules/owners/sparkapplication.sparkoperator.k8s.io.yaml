@@ -2,8 +2,9 @@
 #
 # The operator takes a missing driver pod for a failure, and its restart policy
 # may then submit the application again. It has finished in the state COMPLETED
-# or FAILED. A change to its spec starts it again, with a new pod. Read in
-# kubeflow/spark-operator at commit 006e8b9.
+# or FAILED. A change to its spec starts it again; the operator deletes the old
+# driver first. An executor may name it as an owner too, but executors come and
+# go while it runs. Read in kubeflow/spark-operator at commit 006e8b9.
 version: 1
 owners:
   - kind: SparkApplication.sparkoperator.k8s.io
@@ -11,3 +12,5 @@ owners:
     finishedWhen: owner.?status.?applicationState.?state.orValue("") in ["COMPLETED", "FAILED"]
     finishedAt: owner.status.?terminationTime
     needsPods: untilRead
+    endsWithPod: true
+    exceptWhen: pod.metadata.?labels[?"spark-role"].orValue("") == "executor"

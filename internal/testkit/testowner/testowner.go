@@ -26,6 +26,7 @@ type Kind struct {
 	NotController bool   `json:"notController"`
 	Resource      string `json:"resource"`
 	NeedsPods     string `json:"needsPods"`
+	EndsWithPod   bool   `json:"endsWithPod"`
 	// Spec is for the cases that have none, where the API server demands one.
 	Spec  json.RawMessage `json:"spec"`
 	Cases []Case          `json:"cases"`

@@ -2,6 +2,7 @@ apiVersion: build.openshift.io/v1
 kind: Build
 resource: builds
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status: {phase: Running}

@@ -2,6 +2,7 @@ apiVersion: kpack.io/v1alpha2
 kind: Build
 resource: builds
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status:

@@ -2,6 +2,7 @@ apiVersion: litmuschaos.io/v1alpha1
 kind: ChaosEngine
 resource: chaosengines
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     spec: {engineState: active}

@@ -2,6 +2,7 @@ apiVersion: kubernetes.dask.org/v1
 kind: DaskJob
 resource: daskjobs
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: cluster-created
     status: {jobStatus: ClusterCreated}

@@ -2,6 +2,7 @@ apiVersion: velero.io/v2alpha1
 kind: DataDownload
 resource: datadownloads
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: in-progress
     status: {phase: InProgress}

@@ -2,6 +2,7 @@ apiVersion: velero.io/v2alpha1
 kind: DataUpload
 resource: datauploads
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: in-progress
     status: {phase: InProgress}

@@ -2,6 +2,7 @@ apiVersion: actions.github.com/v1alpha1
 kind: EphemeralRunner
 resource: ephemeralrunners
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status: {phase: Running}
@@ -11,3 +12,6 @@ cases:
   - name: failed
     finished: true
     status: {phase: Failed}
+  - name: outdated
+    finished: true
+    status: {phase: Outdated}

@@ -2,6 +2,7 @@ apiVersion: velero.io/v1
 kind: PodVolumeBackup
 resource: podvolumebackups
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: in-progress
     status: {phase: InProgress}

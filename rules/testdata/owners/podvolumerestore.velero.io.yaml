@@ -2,6 +2,7 @@ apiVersion: velero.io/v1
 kind: PodVolumeRestore
 resource: podvolumerestores
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: in-progress
     status: {phase: InProgress}

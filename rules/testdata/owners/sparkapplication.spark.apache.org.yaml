@@ -3,6 +3,7 @@ kind: SparkApplication
 notController: true
 resource: sparkapplications
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status: {currentState: {currentStateSummary: RunningHealthy, lastTransitionTime: "2025-03-04T05:06:07Z"}}

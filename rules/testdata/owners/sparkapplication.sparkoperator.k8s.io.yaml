@@ -2,6 +2,7 @@ apiVersion: sparkoperator.k8s.io/v1beta2
 kind: SparkApplication
 resource: sparkapplications
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status: {applicationState: {state: RUNNING}, terminationTime: null}

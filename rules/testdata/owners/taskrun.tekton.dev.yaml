@@ -2,6 +2,7 @@ apiVersion: tekton.dev/v1
 kind: TaskRun
 resource: taskruns
 needsPods: untilRead
+endsWithPod: true
 cases:
   - name: running
     status:
