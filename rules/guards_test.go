@@ -86,7 +86,7 @@ func TestAGuardHidesNoReport(t *testing.T) {
 			[]string{report, remove, "name: force, action: force, " + everyPhase}, expectations{Report: {liveReplica}},
 		},
 		"the removing rule may be undecided": {[]string{report, remove + ", node: gone"}, expectations{
-			Report: {marked("marked", day).OnNode("hidden")}, Block: {Failed("free", day).OnNode("hidden")},
+			Report: {marked("marked", day).OnNode("hidden"), Failed("free", day).OnNode("hidden")},
 		}},
 		"the report rule must match": {[]string{report + ", node: gone", remove}, expectations{
 			Report: {marked("gone", day).OnNode("gone")}, Keep: {marked("ready", day), marked("undecided", day).OnNode("hidden")},

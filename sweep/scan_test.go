@@ -120,7 +120,7 @@ func TestCompleteListsAreSweptWhenTheTimeRunsOut(t *testing.T) {
 		// The order is random. A namespace misses all of 60 runs less than once in 10^24.
 		for range 60 {
 			result, took := farNamespaces(200).planWithin(t.Context(), t, 2*time.Second, finishedRules, inManyLists)
-			if n := result.Count(WouldDelete); n < 128 || n+len(result.LeftOut) != 200 || took > 1500*time.Millisecond || result.permit == nil {
+			if n := result.Count(WouldDelete); n < 128 || n+result.Count(Kept)+len(result.LeftOut) != 200 || took > 1500*time.Millisecond || result.permit == nil {
 				t.Fatalf("after %s, %d pods would go and %d namespaces are left out", took, n, len(result.LeftOut))
 			}
 			if message := fmt.Sprint(result.Err); !strings.Contains(message, "before the scan finished") || len(message) > 300 {
