@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,7 +17,8 @@ type group uint32
 
 // traits are what the removal needs to know of a pod.
 type traits struct {
-	groups []group
+	// groups has four bytes for each. A slice would make Pod incomparable.
+	groups string
 	// liveController is 0 for a pod that has finished or has no controller.
 	liveController group
 	hasFinalizers  bool
@@ -29,22 +31,33 @@ func groupOf(kind, key, value string) group {
 }
 
 func traitsOf(pod *corev1.Pod) traits {
-	t := traits{groups: make([]group, 0, len(pod.Labels)+3), hasFinalizers: len(pod.Finalizers) > 0}
-	t.groups = append(t.groups, groupOf("namespace", pod.Namespace, ""))
+	t := traits{hasFinalizers: len(pod.Finalizers) > 0}
+	groups := make([]byte, 0, 64)
+	join := func(g group) { groups = binary.LittleEndian.AppendUint32(groups, uint32(g)) }
+	join(groupOf("namespace", pod.Namespace, ""))
 	if pod.Spec.NodeName != "" {
-		t.groups = append(t.groups, groupOf("node", pod.Spec.NodeName, ""))
+		join(groupOf("node", pod.Spec.NodeName, ""))
 	}
 	if ref := metav1.GetControllerOfNoCopy(pod); ref != nil {
 		controller := groupOf(ref.Kind, pod.Namespace, ref.Name+string(ref.UID))
-		t.groups = append(t.groups, controller)
+		join(controller)
 		if phase := pod.Status.Phase; phase != corev1.PodSucceeded && phase != corev1.PodFailed {
 			t.liveController = controller
 		}
 	}
 	for key, value := range pod.Labels {
-		t.groups = append(t.groups, groupOf("label", key, value))
+		join(groupOf("label", key, value))
 	}
+	t.groups = string(groups)
 	return t
+}
+
+func (t traits) eachGroup(yield func(group) bool) {
+	for i := 0; i < len(t.groups); i += 4 {
+		if !yield(group(binary.LittleEndian.Uint32([]byte(t.groups[i : i+4])))) {
+			return
+		}
+	}
 }
 
 // groupFailures counts the failures in each group, until its first success.
@@ -53,7 +66,7 @@ type groupFailures map[group]int8
 const hadSuccess = -1
 
 func (f groupFailures) addFailure(pod *Pod) {
-	for _, g := range pod.traits.groups {
+	for g := range pod.traits.eachGroup {
 		if f[g] != hadSuccess {
 			f[g] = min(f[g]+1, maxFailures)
 		}
@@ -63,14 +76,14 @@ func (f groupFailures) addFailure(pod *Pod) {
 // addSuccess reports whether one of the pod's groups was failing until now.
 func (f groupFailures) addSuccess(pod *Pod) (recovered bool) {
 	recovered = f.failing(pod)
-	for _, g := range pod.traits.groups {
+	for g := range pod.traits.eachGroup {
 		f[g] = hadSuccess
 	}
 	return recovered
 }
 
 func (f groupFailures) failing(pod *Pod) bool {
-	for _, g := range pod.traits.groups {
+	for g := range pod.traits.eachGroup {
 		if f[g] == maxFailures {
 			return true
 		}
