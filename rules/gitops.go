@@ -11,6 +11,7 @@ import (
 const (
 	argoCDSyncOptions = "argocd.argoproj.io/sync-options"
 	argoCDTrackingID  = "argocd.argoproj.io/tracking-id"
+	argoCDInstance    = "argocd.argoproj.io/instance"
 	argoCDHook        = "argocd.argoproj.io/hook"
 	helmHook          = "helm.sh/hook"
 	fluxPrune         = "kustomize.toolkit.fluxcd.io/prune"
@@ -68,6 +69,8 @@ func appliedByGitOps(in input) finding {
 	case len(in.pod.OwnerReferences) > 0:
 	case annotations[argoCDTrackingID] != "" && !isArgoCDHook(annotations):
 		return holdsBecause(appliedBy{"Argo CD", argoCDTrackingID})
+	case labels[argoCDInstance] != "" && !isArgoCDHook(annotations):
+		return holdsBecause(appliedBy{"Argo CD", argoCDInstance})
 	case labels[fluxKustomization] != "":
 		return holdsBecause(appliedBy{"Flux", fluxKustomization})
 	case labels[fluxHelmRelease] != "" && annotations[helmHook] == "":

@@ -53,14 +53,16 @@ func TestAPodThatGitOpsApplies(t *testing.T) {
 	argoCD := func(name string) Pod {
 		return Succeeded(name, day).Annotate("argocd.argoproj.io/tracking-id", "shop:/Pod:default/"+name)
 	}
+	byLabel := func(name string) Pod { return Succeeded(name, day).Label("argocd.argoproj.io/instance=shop") }
 	kustomization := func(name string) Pod { return Succeeded(name, day).Label("kustomize.toolkit.fluxcd.io/name=shop") }
 	release := func(name string) Pod { return Running(name, day).Label("helm.toolkit.fluxcd.io/name=shop") }
 	stopsOnlyDelete(t, "would create and run it again", []Pod{
-		argoCD("argo-cd"), kustomization("kustomization"), release("release"),
+		argoCD("argo-cd"), byLabel("by-label"), kustomization("kustomization"), release("release"),
 		argoCD("skip").Annotate("argocd.argoproj.io/hook", "Skip"), kustomization("no-hook-to-flux").Annotate("helm.sh/hook", "test"),
 	}, []Pod{
 		argoCD("hook").Annotate("argocd.argoproj.io/hook", "PreSync,PostSync"), argoCD("helm-hook").Annotate("helm.sh/hook", "pre-install"),
 		release("test").Annotate("helm.sh/hook", "test"), kustomization("owned").OwnedBy("apps/v1", "ReplicaSet", "x"),
+		byLabel("labelled-hook").Annotate("argocd.argoproj.io/hook", "PostSync"), byLabel("labelled-owned").OwnedBy("batch/v1", "Job", "x"),
 		Succeeded("plain-helm", day).Label("app.kubernetes.io/managed-by=Helm", "app.kubernetes.io/instance=shop"),
 	})
 }

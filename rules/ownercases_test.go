@@ -85,6 +85,45 @@ func TestPodsThatArgoDoesNotNeed(t *testing.T) {
 	}.check(t, load(t, fileOf("name: r, phase: [Pending, Running, Succeeded, Failed, Unknown], olderThan: 1h")))
 }
 
+func TestOnlyADeployerIsHeldForAReplicationController(t *testing.T) {
+	replica := func(pod testpod.Pod) testpod.Pod { return pod.OwnedBy("v1", "ReplicationController", "alive") }
+	deployer := func(pod testpod.Pod) testpod.Pod {
+		return replica(pod).Label("openshift.io/deployer-pod-for.name=shop-1")
+	}
+	set := load(t, "presets: [{name: dead-replicas, olderThan: 1m}]")
+	expectations{
+		Delete: {replica(testpod.Failed("replica", 5*minute)), deployer(testpod.Succeeded("read", hour))},
+		Keep:   {deployer(testpod.Succeeded("unread", 59*minute))},
+	}.check(t, set)
+	if owners := set.Needs().Owners; len(owners) > 0 {
+		t.Errorf("the preset needs %v, which released roles lack", owners)
+	}
+}
+
+func TestAnEvictedMPIJobBeforeV2beta1IsQueuedAgain(t *testing.T) {
+	got := load(t, fileOf("name: r, olderThan: 1h")).ReadOwner([]byte(`{"apiVersion": "kubeflow.org/v1", "kind": "MPIJob", "status": {
+		"completionTime": "2025-03-04T05:06:07Z", "conditions": [{"type": "Failed", "status": "True", "reason": "MPIJobEvicted"}]}}`))
+	if got.Finished || got.Problem != "" {
+		t.Errorf("got %+v, want an unfinished owner", got)
+	}
+}
+
+func TestASparkExecutorIsHeldOnlyForTheHour(t *testing.T) {
+	set := load(t, fileOf("name: r, olderThan: 1m"))
+	running := Facts{Optional: true, Find: func(Lookup) (Answer, bool) { return Answer{Present: true}, true }}
+	for _, c := range []struct {
+		role  string
+		ended time.Duration
+		want  Decision
+	}{{"executor", 59 * minute, Keep}, {"executor", hour, Delete}, {"driver", day, Keep}} {
+		pod := testpod.Failed("spark", c.ended).Label("spark-role="+c.role).OwnedBy("sparkoperator.k8s.io/v1beta2", "SparkApplication", "alive")
+		pod.CreationTimestamp = testpod.Ago(2 * day)
+		if got := set.Judge(pod.Pod, running, testpod.Ago(0).Time); got.Decision != c.want {
+			t.Errorf("%s that ended %s ago: got %s (%s), want %s", c.role, c.ended, got.Decision, got.Reason, c.want)
+		}
+	}
+}
+
 // The file holds the Workflows and pods of Argo Workflows 4.1.2, without the
 // fields that no rule here reads. The controller was stopped before the two
 // unread pods ended.

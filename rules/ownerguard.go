@@ -126,7 +126,9 @@ func ownerGuardNeeds(n *Needs, set *Set, r *rule) {
 		return
 	}
 	mayHold := func(e *ownerEntry) bool {
-		return e.needsPods == untilFinished || e.needsPods == untilRead && r.olderThan < readTime
+		// The built-in entry of a ReplicationController holds a rare pod for an hour. That is not worth a grant.
+		rarely := e.builtIn && e.pattern == "replicationcontroller"
+		return e.needsPods == untilFinished || e.needsPods == untilRead && r.olderThan < readTime && !rarely
 	}
 	if r.ownerKinds == nil {
 		n.addEntries(set.owners, mayHold)

@@ -42,7 +42,7 @@ type ownedPod struct {
 // held says whether the guard keeps the pod.
 func (p ownedPod) held(readable bool) bool {
 	needs := p.owner.kind.NeedsPods
-	released := readable && (p.owner.gone || p.owner.Finished)
+	released := p.owner.kind.ExceptsPlainPods || readable && (p.owner.gone || p.owner.Finished)
 	unread := p.stage == "just-ended" || p.stage == "ended" && readable && p.owner.kind.EndsWithPod
 	return !released && (needs == "untilFinished" || needs == "untilRead" && unread)
 }

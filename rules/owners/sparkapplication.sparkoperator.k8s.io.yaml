@@ -4,7 +4,8 @@
 # may then submit the application again. It has finished in the state COMPLETED
 # or FAILED. A change to its spec starts it again; the operator deletes the old
 # driver first. An executor may name it as an owner too, but executors come and
-# go while it runs. Read in kubeflow/spark-operator at commit 006e8b9.
+# go while it runs, so they are held only for the hour. Read in
+# kubeflow/spark-operator at commit 006e8b9.
 version: 1
 owners:
   - kind: SparkApplication.sparkoperator.k8s.io
@@ -13,4 +14,9 @@ owners:
     finishedAt: owner.status.?terminationTime
     needsPods: untilRead
     endsWithPod: true
-    exceptWhen: pod.metadata.?labels[?"spark-role"].orValue("") == "executor"
+    exceptWhen: >-
+      pod.metadata.?labels[?"spark-role"].orValue("") == "executor" &&
+      now - timestamp(pod.metadata.creationTimestamp) >= duration("1h") &&
+      !pod.status.?containerStatuses.orValue([]).exists(c,
+        c.state.?terminated.?finishedAt.hasValue() && type(c.state.terminated.finishedAt) == string &&
+        now - timestamp(c.state.terminated.finishedAt) < duration("1h"))

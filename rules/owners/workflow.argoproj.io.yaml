@@ -3,16 +3,17 @@
 # The controller sets the label workflows.argoproj.io/completed=true on a pod
 # once the Workflow holds the result. It does not need such a pod, nor a Pending
 # one, which has no result yet. A Workflow has finished in the phase Succeeded,
-# Failed or Error, but not while it has the finalizer for artifact collection:
-# those pods start after the end, the controller reads them, and they never get
-# the label. Checked against Argo Workflows 4.1.2.
+# Failed or Error. One with the finalizer for artifact collection must also have
+# started the collection that follows its end. The finalizer itself may stay
+# until the Workflow is deleted. Checked against Argo Workflows 4.1.2.
 version: 1
 owners:
   - kind: Workflow.argoproj.io
     resource: workflows
     finishedWhen: >-
       owner.?status.?phase.orValue("") in ["Succeeded", "Failed", "Error"] &&
-      !("workflows.argoproj.io/artifact-gc" in owner.?metadata.?finalizers.orValue([]))
+      (!("workflows.argoproj.io/artifact-gc" in owner.?metadata.?finalizers.orValue([])) ||
+       owner.status.?artifactGCStatus.?strategiesProcessed.?OnWorkflowCompletion.orValue(false))
     finishedAt: owner.status.?finishedAt
     needsPods: untilFinished
     exceptWhen: >-

@@ -5,6 +5,9 @@
 # node-shell-* from Lens, nsenter-* from kubectl node-shell, and k9s-shell-*.
 # Nothing reads one after its shell has closed, so an hour is ample.
 #
+# Lens puts its shells in kube-system, which -A skips by default. To reach them,
+# run this preset alone with -n kube-system.
+#
 # One that still runs after a day is reported, also that of "kubectl debug
 # node/NAME". Most are privileged, but someone may be using it.
 version: 1

@@ -7,6 +7,11 @@
 #
 # It removes a pod only where that helps, and reports the others. A Job would
 # spend a retry, and a workflow would lose its step.
+#
+# It removes only for waiting reasons that a real kubelet gives. With another
+# reason, or none, the pod may be on a virtual kubelet and queued in a batch
+# system, so it is reported. If your virtual kubelet says ContainerCreating for
+# a queued pod, add a keep rule.
 version: 1
 rules:
   # Not a pod that a controller tracks without owning it. A pod with a disk goes
@@ -18,6 +23,13 @@ rules:
     owner: none
     olderThan: 2h
     when: &removable >-
+      size(pod.status.?containerStatuses.orValue([])) > 0 &&
+      (pod.status.?initContainerStatuses.orValue([]) + pod.status.?containerStatuses.orValue([])).all(c,
+        has(c.state.running) || has(c.state.terminated) ||
+        c.state.?waiting.?reason.orValue("") in [
+          "ContainerCreating", "PodInitializing", "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull",
+          "InvalidImageName", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",
+          "CreateContainerConfigError", "CreateContainerError", "PreCreateHookError", "PreStartHookError"]) &&
       size(pod.metadata.?finalizers.orValue([])) == 0 &&
       !pod.metadata.?labels.orValue({}).exists(key,
         key in ["created-by-prow", "prow.k8s.io/id", "sparkoperator.k8s.io/launched-by-spark-operator"]) &&
@@ -56,9 +68,10 @@ rules:
     ownerKind: &replacing [ReplicaSet, StatefulSet, DaemonSet]
     olderThan: 2h
     when: &replacement-may-start >-
+      size(pod.status.?containerStatuses.orValue([])) > 0 &&
       (pod.status.?initContainerStatuses.orValue([]) + pod.status.?containerStatuses.orValue([])).all(c,
-        !has(c.state.running) &&
-        c.state.?waiting.?reason.orValue("") in ["", "ContainerCreating", "PodInitializing"]) &&
+        has(c.state.terminated) ||
+        c.state.?waiting.?reason.orValue("") in ["ContainerCreating", "PodInitializing"]) &&
       size(pod.spec.?resourceClaims.orValue([])) == 0 &&
       pod.spec.?volumes.orValue([]).all(v,
         has(v.emptyDir) || has(v.downwardAPI) ||

@@ -27,6 +27,8 @@ type Kind struct {
 	Resource      string `json:"resource"`
 	NeedsPods     string `json:"needsPods"`
 	EndsWithPod   bool   `json:"endsWithPod"`
+	// ExceptsPlainPods is true if exceptWhen releases a finished pod with no labels.
+	ExceptsPlainPods bool `json:"exceptsPlainPods"`
 	// Spec is for the cases that have none, where the API server demands one.
 	Spec  json.RawMessage `json:"spec"`
 	Cases []Case          `json:"cases"`

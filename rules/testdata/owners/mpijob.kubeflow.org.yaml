@@ -30,7 +30,13 @@ cases:
     status:
       conditions:
         - {type: Failed, status: "True", lastTransitionTime: "2025-03-04T05:06:07Z"}
+  - name: evicted-and-not-complete
+    status:
+      conditions:
+        - {type: Failed, status: "True", reason: MPIJobEvicted, lastTransitionTime: "2025-03-04T05:06:07Z"}
   - name: evicted
+    finished: true
+    finishedAt: 2025-03-04T05:06:07Z
     status:
       completionTime: "2025-03-04T05:06:07Z"
       conditions:

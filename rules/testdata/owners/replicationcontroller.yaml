@@ -1,7 +1,8 @@
 apiVersion: v1
 kind: ReplicationController
 resource: replicationcontrollers
-needsPods: never
+needsPods: untilRead
+exceptsPlainPods: true
 spec: {template: {metadata: {labels: {app: a}}, spec: {containers: [{name: main, image: worker}]}}}
 cases:
   - name: no-pods-wanted

@@ -10,6 +10,17 @@ cases:
   - name: collecting-artifacts
     finalizers: [workflows.argoproj.io/artifact-gc]
     status: {phase: Succeeded, finishedAt: "2025-03-04T05:06:07Z"}
+  - name: collection-not-started
+    finalizers: [workflows.argoproj.io/artifact-gc]
+    status: {phase: Succeeded, finishedAt: "2025-03-04T05:06:07Z", artifactGCStatus: {}}
+  - name: collects-on-deletion
+    finished: true
+    finishedAt: 2025-03-04T05:06:07Z
+    finalizers: [workflows.argoproj.io/artifact-gc]
+    status: {phase: Succeeded, finishedAt: "2025-03-04T05:06:07Z", artifactGCStatus: {strategiesProcessed: {OnWorkflowCompletion: true}}}
+  - name: retried-after-collection
+    finalizers: [workflows.argoproj.io/artifact-gc]
+    status: {phase: Running, artifactGCStatus: {strategiesProcessed: {OnWorkflowCompletion: true}}}
   - name: other-finalizer
     finished: true
     finishedAt: 2025-03-04T05:06:07Z

@@ -37,3 +37,30 @@ items:
       creationTimestamp: 2026-01-09T21:00:00Z
       labels: {job.runner.gitlab.com/pod: "runner-abc"}
     status: {phase: Running}
+  - metadata:
+      name: renamed-ended
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {kubernetes.jenkins.io/controller: "ci"}
+    spec: {restartPolicy: Never, containers: [{name: build}, {name: agent, env: [{name: JENKINS_SECRET, value: x}]}]}
+    status:
+      phase: Running
+      containerStatuses: [{name: build, state: {running: {}}}, {name: agent, state: {terminated: {exitCode: 255, finishedAt: 2026-01-09T22:00:00Z}}}]
+  - metadata:
+      name: renamed-just-ended
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {kubernetes.jenkins.io/controller: "ci"}
+    spec: {restartPolicy: Never, containers: [{name: build}, {name: agent, env: [{name: JENKINS_SECRET, value: x}]}]}
+    status:
+      phase: Running
+      containerStatuses: [{name: build, state: {running: {}}}, {name: agent, state: {terminated: {exitCode: 255, finishedAt: 2026-01-09T23:30:00Z}}}]
+  - metadata:
+      name: renamed-outlives-a-tool
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-01T00:00:00Z
+      labels: {kubernetes.jenkins.io/controller: "ci"}
+    spec: {restartPolicy: Never, containers: [{name: build}, {name: agent, env: [{name: JENKINS_SECRET, value: x}]}]}
+    status:
+      phase: Running
+      containerStatuses: [{name: build, state: {terminated: {exitCode: 255, finishedAt: 2026-01-09T22:00:00Z}}}, {name: agent, state: {running: {}}}]

@@ -24,13 +24,13 @@ items:
       containerStatuses: [{name: main, state: {waiting: {reason: PodInitializing}}}]
   - metadata:
       name: no-statuses
-      annotations: {podsweep/expect: delete}
+      annotations: {podsweep/expect: keep, test/decision: report}
       creationTimestamp: 2026-01-09T19:00:00Z
     spec: {nodeName: node-1}
     status: {phase: Pending}
   - metadata:
       name: empty-state
-      annotations: {podsweep/expect: delete}
+      annotations: {podsweep/expect: keep, test/decision: report}
       creationTimestamp: 2026-01-09T19:00:00Z
     spec: {nodeName: node-1}
     status: {phase: Pending, containerStatuses: [{name: main, state: {}}]}
@@ -99,6 +99,52 @@ items:
       finalizers: [kueue.x-k8s.io/managed]
     spec: {nodeName: node-1}
     status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: ImagePullBackOff}}}]}
+  # Pods that a virtual kubelet has queued in a batch system.
+  - metadata:
+      name: queued
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+    spec: {nodeName: virtual-1}
+    status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {}}}]}
+  - metadata:
+      name: submitted
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+    spec: {nodeName: virtual-1}
+    status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: Remote pod submitted}}}]}
+  - metadata:
+      name: queued-with-init
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+    spec: {nodeName: virtual-1}
+    status:
+      phase: Pending
+      initContainerStatuses: [{name: setup, state: {waiting: {}}}]
+      containerStatuses: [{name: main, state: {waiting: {reason: PodInitializing}}}]
+  - metadata:
+      name: replica-queued
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: x, controller: true}]
+    spec: {nodeName: virtual-1}
+    status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {}}}]}
+  - metadata:
+      name: replica-queued-with-init
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: x, controller: true}]
+    spec: {nodeName: virtual-1}
+    status:
+      phase: Pending
+      initContainerStatuses: [{name: setup, state: {waiting: {}}}]
+      containerStatuses: [{name: main, state: {waiting: {reason: PodInitializing}}}]
+  - metadata:
+      name: replica-with-no-statuses
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-09T19:00:00Z
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: x, controller: true}]
+    spec: {nodeName: virtual-1}
+    status: {phase: Pending}
   # Pods that would be replaced.
   - metadata:
       name: replica-with-no-sandbox

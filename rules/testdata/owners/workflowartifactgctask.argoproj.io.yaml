@@ -1,0 +1,7 @@
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowArtifactGCTask
+resource: workflowartifactgctasks
+needsPods: untilRead
+cases:
+  - name: written-by-the-pod
+    status: {artifactResultsByNode: {step: {artifactResults: {out: {name: out, success: true}}}}}
