@@ -34,6 +34,23 @@ func (e *ownerEntry) readExpression(v value, compile func(string) (cel.Program, 
 	return x
 }
 
+// readOverOwner also looks for an optional that is compared with a plain value.
+// If the rest of the expression still decides, its answers may be right.
+func (e *ownerEntry) readOverOwner(v value, compile func(string) (cel.Program, error)) *expression {
+	x := e.readExpression(v, compile)
+	if e.builtIn {
+		return x
+	}
+	if env, err := ownerEnvironment(); err == nil {
+		if problem, decides := podcel.ComparedOptional(env, x.source, "owner"); decides {
+			v.Fail(v.key + " " + problem)
+		} else if problem != "" {
+			v.Warn(v.key + " " + problem)
+		}
+	}
+	return x
+}
+
 // ownerEnvironment has no pod and no clock, so that one answer serves every pod
 // of an owner. Only the cluster knows the owner's schema.
 var ownerEnvironment = sync.OnceValues(func() (*cel.Env, error) {
