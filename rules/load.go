@@ -85,6 +85,8 @@ type loader struct {
 	owners    []*yamlnode.Node
 	presets   []string
 	overrides []override
+	// wholePresets are those that are also named with no override.
+	wholePresets []string
 }
 
 func (l *loader) err() error {
@@ -166,6 +168,7 @@ func (l *loader) compile() *Set {
 	l.narrowPresets(set.rules)
 	l.warnOfReplacedAges()
 	warnOfUnrankedPhases(set.rules)
+	l.warnOfMistakes(set.rules)
 	return set
 }
 

@@ -86,8 +86,7 @@ func (o override) narrow(rules []*rule) {
 	before := o.target.File.Problems()
 	var targets []*rule
 	for _, r := range rules {
-		// To narrow a keep rule would remove more.
-		if isPresetFile(r.source.File) && r.action != actionKeep && (r.name == o.target.Text || strings.HasPrefix(r.name, o.target.Text+"/")) {
+		if o.covers(r) {
 			r.narrowBy(o.narrowing)
 			if o.target.File.Problems() > before {
 				return
@@ -99,6 +98,11 @@ func (o override) narrow(rules []*rule) {
 		o.target.Fail(fmt.Sprintf("with this override %s can never match: %s; correct it, or write action: report to remove nothing",
 			text.Quote(o.target.Text), targets[0].narrowedToNothing()))
 	}
+}
+
+// covers leaves out keep rules, because to narrow one would remove more.
+func (o override) covers(r *rule) bool {
+	return isPresetFile(r.source.File) && r.action != actionKeep && (r.name == o.target.Text || strings.HasPrefix(r.name, o.target.Text+"/"))
 }
 
 func (r *rule) narrowBy(fields []yamlnode.Field) {

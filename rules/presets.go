@@ -43,7 +43,13 @@ func Preset(name string) ([]byte, error) {
 	return nil, fmt.Errorf("unknown preset %s; write one of: %s", text.Quote(name), strings.Join(names, ", "))
 }
 
+// usePreset turns on a preset that is named outside the files.
 func (l *loader) usePreset(name string) error {
+	l.wholePresets = append(l.wholePresets, name)
+	return l.addPreset(name)
+}
+
+func (l *loader) addPreset(name string) error {
 	_, err := Preset(name)
 	if err == nil && !slices.Contains(l.presets, name) {
 		l.presets = append(l.presets, name)
@@ -60,7 +66,7 @@ func (l *loader) readPresetEntry(n *yamlnode.Node) {
 		return
 	}
 	preset, _, oneRule := strings.Cut(o.target.Text, "/")
-	if err := l.usePreset(preset); err != nil {
+	if err := l.addPreset(preset); err != nil {
 		o.target.Fail(err.Error())
 		return
 	}
@@ -68,6 +74,7 @@ func (l *loader) readPresetEntry(n *yamlnode.Node) {
 		o.target.Fail(fmt.Sprintf("one rule of a preset is named only to override it, which brings in the whole preset; write %s, or add a key such as olderThan", preset))
 	}
 	if len(o.fields)+len(o.narrowing) == 0 {
+		l.wholePresets = append(l.wholePresets, preset)
 		return
 	}
 	for _, other := range l.overrides {

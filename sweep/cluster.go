@@ -65,8 +65,8 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	return failure
 }
 
-func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
-	return c.client.LacksNamespace(ctx, name)
+func (c *Cluster) findNamespace(ctx context.Context, name string) (exists, known bool) {
+	return c.client.FindNamespace(ctx, name)
 }
 
 func (c *Cluster) now() time.Time { return c.client.Now() }

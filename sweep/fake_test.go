@@ -48,8 +48,6 @@ func withLeaks(count int, more ...testpod.Pod) *fakeCluster {
 	}).(offline)}
 }
 
-func (*fakeCluster) lacksNamespace(context.Context, string) bool { return false }
-
 func (*fakeCluster) now() time.Time { return testpod.Now }
 
 func (f *fakeCluster) newTarget() *target {

@@ -54,7 +54,7 @@ func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.P
 	return nil
 }
 
-func (offline) lacksNamespace(context.Context, string) bool { return false }
+func (offline) findNamespace(context.Context, string) (exists, known bool) { return false, false }
 
 func (offline) now() time.Time { return time.Now() }
 

@@ -38,8 +38,9 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 // judge scans once, and returns a result for each set of rules.
 func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set) []*Result {
 	var matched []*matches
-	for range sets {
-		matched = append(matched, newMatches())
+	var typos []*rules.Typos
+	for _, set := range sets {
+		matched, typos = append(matched, newMatches()), append(typos, set.NewTypos())
 	}
 	deadlines := deadlinesOf(ctx, opts)
 	s, err := newScan(ctx, source, opts)
@@ -58,12 +59,13 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 			for i, set := range sets {
 				all = append(all, &planner{
 					evaluator: s.newEvaluator(set, resolvers[i], now), selects: s.selects,
-					found: newMatches(), plan: matched[i],
+					found: newMatches(), plan: matched[i], typos: typos[i],
 				})
 			}
 			return all
 		}
 		s.run(ctx, s.lists)
+		s.warnOfTypos(ctx, typos[0])
 	}
 	results := make([]*Result, len(sets))
 	for i, set := range sets {
@@ -84,11 +86,13 @@ type planner struct {
 	evaluator *rules.Evaluator
 	selects   func(*corev1.Pod) bool
 	found     *matches
+	typos     *rules.Typos
 	// plan receives the records once the list is complete.
 	plan *matches
 }
 
 func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
+	checkTypos := p.typos.Watch(pod)
 	if !p.selects(pod) {
 		// It only takes its place among the newest.
 		return p.evaluator.Add(ctx, pod, func(rules.Verdict) {})
@@ -98,6 +102,9 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 	traits := traitsOf(pod)
 	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
 		p.found.addAdvice(v)
+		if checkTypos != nil {
+			checkTypos(v)
+		}
 		if v.Decision != rules.Ignore {
 			p.found.pods = append(p.found.pods, &Pod{
 				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"podsweep/internal/note"
 	"podsweep/rules"
 )
 
@@ -89,14 +90,32 @@ func (s *scope) warnOfUnusedRules(set *rules.Set) {
 		})
 	}
 	for _, name := range set.OutsideOf(matchesSome) {
-		s.opts.log().Warn("the rule's namespace matches no swept namespace; it only filters them, so choose others with --namespace", "rule", name)
+		if slices.Contains(set.KeepRules(), name) {
+			// A file that many namespaces share has keep rules for the others.
+			note.Log(s.opts.log(), "the keep rule "+name+" keeps nothing here, because its namespace matches no swept namespace")
+		} else {
+			s.opts.log().Warn("the rule's namespace matches no swept namespace; it only filters them, so choose others with --namespace", "rule", name)
+		}
 	}
 }
 
 // checkNamespace is for a list that had no pod. The server gives the same empty
 // list for a mistyped namespace as for a clean one.
 func (s *scan) checkNamespace(ctx context.Context, namespace string) {
-	if s.opts.CheckNamespaces && slices.Contains(s.opts.Namespaces, namespace) && s.source.lacksNamespace(ctx, namespace) {
+	if !s.opts.CheckNamespaces || !slices.Contains(s.opts.Namespaces, namespace) {
+		return
+	}
+	if exists, known := s.source.findNamespace(ctx, namespace); known && !exists {
 		s.opts.log().Warn("the namespace does not exist; check its spelling, and the cluster", "namespace", namespace)
+	}
+}
+
+// warnOfTypos also warns of a namespace that it may not ask about, since pods are at stake.
+func (s *scan) warnOfTypos(ctx context.Context, typos *rules.Typos) {
+	for _, warning := range typos.Warnings(func(namespace string) bool {
+		exists, _ := s.source.findNamespace(ctx, namespace)
+		return exists
+	}) {
+		s.opts.log().Warn(warning)
 	}
 }

@@ -17,8 +17,8 @@ type Source interface {
 	// eachPod visits the pods of one list, with how many are known to follow.
 	// The query's selectors only save traffic, so a Source may ignore them.
 	eachPod(ctx context.Context, q kube.Query, visit func(pod *corev1.Pod, following int) error) error
-	// lacksNamespace is true only if the namespace is known not to exist.
-	lacksNamespace(ctx context.Context, name string) bool
+	// findNamespace tells whether a namespace exists, if that can be known.
+	findNamespace(ctx context.Context, name string) (exists, known bool)
 	now() time.Time
 	// maxRequests is how many lists and look-ups may be under way at once. Above
 	// 1, eachPod and the resolver must be safe for concurrent use.

@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"podsweep/internal/text"
+)
+
+// This file says what Typos takes for a near miss, for each key.
+
+func protectedNamespace(glob string) *protectedName {
+	// Pods come sorted by namespace, so the last answer serves most of them.
+	type answer struct{ namespace, problem string }
+	var last atomic.Pointer[answer]
+	name := &protectedName{
+		fits: func(pod *corev1.Pod) bool { return globs{glob}.match(pod.Namespace) },
+		nearlyFits: func(pod *corev1.Pod) string {
+			a := last.Load()
+			if a == nil || a.namespace != pod.Namespace {
+				a = &answer{namespace: pod.Namespace}
+				if meant := correctedGlob(glob, pod.Namespace); meant != "" {
+					a.problem = fmt.Sprintf("namespace %s protects no pod, and pods in %s are due; did you mean %s?", text.Quote(glob), text.Quote(pod.Namespace), text.Quote(meant))
+				}
+				last.Store(a)
+			}
+			return a.problem
+		},
+	}
+	if !strings.ContainsAny(glob, globCharacters) {
+		name.namespace = glob
+	}
+	return name
+}
+
+var letters = regexp.MustCompile(`[a-z]+`)
+
+// correctedGlob returns the glob with one word corrected so that it fits the name, or "".
+func correctedGlob(glob, name string) string {
+	if sameButForSpelling(glob, name) {
+		return name
+	}
+	for _, at := range letters.FindAllStringIndex(glob, -1) {
+		for _, word := range letters.FindAllString(name, -1) {
+			if corrected := glob[:at[0]] + word + glob[at[1]:]; isTypoOf(glob[at[0]:at[1]], word) && (globs{corrected}).match(name) {
+				return corrected
+			}
+		}
+	}
+	return ""
+}
+
+// isTypoOf leaves out the names of a series, such as teama and teamb, and short
+// words that differ in a letter, such as test and rest.
+func isTypoOf(typed, word string) bool {
+	if len(word) < 4 || typed == word || !text.WithinOneTypo(typed, word) {
+		return false
+	}
+	if len(typed) != len(word) {
+		return true
+	}
+	swapped := slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(word))))
+	return swapped || len(word) > 4 && typed[len(typed)-1] == word[len(word)-1]
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", ".", "")
+
+func sameButForSpelling(a, b string) bool {
+	return max(len(a)-len(b), len(b)-len(a)) <= 2 && strings.EqualFold(separators.Replace(a), separators.Replace(b))
+}
+
+func isNearKey(typed, key string) bool { return sameButForSpelling(typed, key) || isTypoOf(typed, key) }
+
+// protectedSelector is for one part of labels or annotations. It finds a mistyped
+// key, a value in another letter case, and a label taken for an annotation.
+func protectedSelector(field string, requirement labels.Requirement) *protectedName {
+	typed, values := requirement.Key(), requirement.ValuesUnsorted()
+	return &protectedName{
+		fits: func(pod *corev1.Pod) bool {
+			if field == "labels" {
+				return requirement.Matches(labels.Set(pod.Labels))
+			}
+			return requirement.Matches(labels.Set(pod.Annotations))
+		},
+		nearlyFits: func(pod *corev1.Pod) (problem string) {
+			look := func(where string, pairs map[string]string) {
+				for key, got := range pairs {
+					if isNearKey(typed, key) && (len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, got) })) {
+						if len(values) > 0 {
+							key += "=" + got
+						}
+						problem = max(problem, fmt.Sprintf("%s %s protects no pod, and pods with %s in their %s are due; did you mean %[4]s: %[3]s?",
+							field, text.Quote(requirement.String()), text.Quote(key), where))
+					}
+				}
+			}
+			look("labels", pod.Labels)
+			look("annotations", pod.Annotations)
+			return problem
+		},
+	}
+}
+
+func protectedGroup(typed string) *protectedName {
+	word := strings.ToLower(separators.Replace(typed))
+	return &protectedName{
+		fits: func(pod *corev1.Pod) bool { return metav1.HasLabel(pod.ObjectMeta, typed) },
+		nearlyFits: func(pod *corev1.Pod) string {
+			fix := fixForGroupWord(word, typed, pod)
+			if metav1.HasAnnotation(pod.ObjectMeta, typed) {
+				fix = "pods have it as an annotation, so add it to their labels"
+			}
+			if fix == "" {
+				for key := range pod.Labels {
+					if _, name, _ := strings.Cut(key, "/"); isNearKey(typed, key) || sameButForSpelling(typed, name) {
+						fix = max(fix, "did you mean "+text.Quote(key)+"?")
+					}
+				}
+			}
+			if fix == "" {
+				return ""
+			}
+			return "groupBy " + text.Quote(typed) + " is read as a label, which no pod has, so the rule keeps nothing; " + fix
+		},
+	}
+}
+
+// fixForGroupWord knows the words that name a pod's owner or one of its fields.
+func fixForGroupWord(word, typed string, pod *corev1.Pod) string {
+	if slices.Contains([]string{"node", "nodename", "podname", "generatename", "phase", "image"}, word) {
+		return "pods are grouped only by a label or by owner, so add the label to the pod template"
+	}
+	word = strings.TrimSuffix(strings.TrimSuffix(word, "s"), "name")
+	for _, ref := range pod.OwnerReferences {
+		switch {
+		case word == "cronjob" && jobKind.matches(ref):
+			return "add the label " + typed + ": NAME under spec.jobTemplate.spec.template.metadata.labels of each CronJob; groupBy: owner would count each Job by itself"
+		case word == "job" && jobKind.matches(ref):
+			return "to count the pods of each Job, write groupBy: owner; to count those of each CronJob, add this label to its pod template"
+		case ownsThrough[word] == ref.Kind && ref.Kind != "":
+			return "write a label of its pod template, such as app; groupBy: owner would count each " + ref.Kind + " by itself"
+		case strings.EqualFold(word, ref.Kind) || slices.Contains([]string{"owner", "ownerref", "ownerreference", "ownerkind", "controller", "parent"}, word):
+			return "to count the pods of each " + text.Clip(ref.Kind, maxWordBytes) + ", write groupBy: owner"
+		}
+	}
+	return ""
+}

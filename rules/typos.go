@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"podsweep/internal/podstate"
+	"podsweep/internal/text"
+)
+
+// Typos finds the names in keep rules and exemptions that are probably mistyped.
+// A shared file has many names that fit no pod of one scan. So a name is a typo
+// only if it fits no pod, and a pod is removed that has nearly that name and
+// fits the rest of the rule. It is safe for concurrent use.
+type Typos struct {
+	set   *Set
+	names []*protectedName
+	// mu guards the problem of each name.
+	mu sync.Mutex
+}
+
+// A protectedName is a value by which a keep rule or an exemption selects pods.
+type protectedName struct {
+	rule *rule
+	key  string
+	// namespace is set if the value is the name of one namespace.
+	namespace string
+	fits      func(*corev1.Pod) bool
+	// nearlyFits gives the cause and the fix, or "".
+	nearlyFits func(*corev1.Pod) string
+
+	fitsSome atomic.Bool
+	problem  string
+}
+
+// NewTypos returns a Typos for one scan.
+func (set *Set) NewTypos() *Typos {
+	t := &Typos{set: set}
+	for _, r := range set.rules {
+		if r.action == actionKeep {
+			t.addNames(r)
+		} else if r.action.removes() {
+			for _, exemption := range r.unless {
+				t.addNames(exemption)
+			}
+		}
+	}
+	return t
+}
+
+func (t *Typos) addNames(r *rule) {
+	if isPresetFile(r.source.File) {
+		return
+	}
+	add := func(key string, name *protectedName) {
+		name.rule, name.key = r, key
+		t.names = append(t.names, name)
+	}
+	for _, glob := range r.namespaces {
+		add("namespace", protectedNamespace(glob))
+	}
+	for key, requirements := range map[string]labels.Requirements{"labels": r.labels, "annotations": r.annotations} {
+		for _, requirement := range requirements {
+			if !requirement.Matches(labels.Set{}) {
+				add(key, protectedSelector(key, requirement))
+			}
+		}
+	}
+	if r.groupBy != "" && r.groupBy != byOwner {
+		add("groupBy", protectedGroup(r.groupBy))
+	}
+}
+
+// Watch looks at one pod of the scan. Unless the result is nil, call it with the
+// pod's final verdict. The result does not refer to the pod.
+func (t *Typos) Watch(pod *corev1.Pod) (decided func(Verdict)) {
+	for _, name := range t.names {
+		if name.fitsSome.Load() {
+			continue
+		}
+		if name.fits(pod) {
+			name.fitsSome.Store(true)
+		} else if problem := name.nearlyFits(pod); problem != "" && name.isAllThatMisses(&evaluation{set: t.set, pod: podstate.Of(pod)}) {
+			decided = t.recorder(name, problem, decided)
+		}
+	}
+	return decided
+}
+
+func (t *Typos) recorder(name *protectedName, problem string, next func(Verdict)) func(Verdict) {
+	return func(v Verdict) {
+		if exempted := name.rule.parent; v.Decision.Removes() && (exempted == nil || exempted.name == v.Rule) {
+			t.mu.Lock()
+			// The same one is named in whatever order the pods come.
+			name.problem = max(name.problem, problem)
+			t.mu.Unlock()
+		}
+		if next != nil {
+			next(v)
+		}
+	}
+}
+
+// isAllThatMisses leaves out the conditions on age and symptoms, which change with time.
+func (name *protectedName) isAllThatMisses(e *evaluation) bool {
+	for _, c := range name.rule.conditions {
+		if c.key.selects && (c.test(input{evaluation: e}).truth == no) != (c.key.name == name.key) {
+			return false
+		}
+	}
+	return name.rule.phases&e.pod.Phase != 0
+}
+
+// Warnings returns a line for each typo, once the scan is over. A namespace may
+// exist and show no pod, so it asks about each that it suspects.
+func (t *Typos) Warnings(namespaceExists func(name string) bool) (warnings []string) {
+	for _, name := range t.names {
+		if name.problem != "" && !name.fitsSome.Load() && (name.namespace == "" || !namespaceExists(name.namespace)) {
+			warnings = append(warnings, text.Safe(name.rule.source.Get(name.key).Position.String()+": "+name.problem))
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
