@@ -80,6 +80,8 @@ func newDiskArchiver(ctx context.Context, from podReader, opts archiveOptions) *
 
 func (a *diskArchiver) close() { a.retention.LogSummary() }
 
+var errCannotArchive = errors.New("cannot archive it")
+
 func (a *diskArchiver) save(ctx context.Context, pod *Pod) (func(Outcome, *detail), error) {
 	entry, err := a.to.Open(pod.Namespace, pod.Name, string(pod.UID))
 	if err == nil {
@@ -95,7 +97,7 @@ func (a *diskArchiver) save(ctx context.Context, pod *Pod) (func(Outcome, *detai
 	case ctx.Err() != nil:
 		return nil, kube.StoppedError{Cause: context.Cause(ctx)}
 	default:
-		return nil, fmt.Errorf("cannot archive it: %w", err)
+		return nil, fmt.Errorf("%w: %w", errCannotArchive, err)
 	}
 }
 

@@ -82,6 +82,38 @@ func TestConfirmRemovesNothingWithoutAYes(t *testing.T) {
 	w.expectMetrics("run", metrics{"podsweep_run_success": 1, "podsweep_pods finished deleted": 1})
 }
 
+func TestConfirmShowsAdviceAndNamespacesAndLogsEachOnce(t *testing.T) {
+	w := newWorld(t)
+	other := w.newNamespace("other", nil)
+	w.allowIn(other, "list pods", "delete pods")
+	w.env = []string{"ARCHIVE_DIR=a"}
+	w.rules("rules: [{name: finished, olderThan: 1h}, {name: audited, action: keep, labels: audit}]")
+	w.seed(append(leaks(2), Failed("a", day).In(other), Failed("b", day).In(other).Label("audit=yes"))...)
+	run := w.confirming("", "-n", w.namespace+","+other).
+		asks("Warning: ARCHIVE_DIR is ignored", "Note: podsweep/keep", "KEEP RULE 1 audited", "NAMESPACE 2 0 "+w.namespace+" 1 0 "+other).
+		types("y\n").exits(0).counts(counts{"deleted": 3, "kept": 1})
+	expectAdviceOnce(t, "the log", run.stderr.String())
+	expectAdviceOnce(t, "the JSON", run.stdout.String())
+}
+
+func TestAFailedRunNamesItsCommonestCause(t *testing.T) {
+	w := newWorld(t)
+	locked := w.newNamespace("locked", nil)
+	w.allowIn(locked, "list pods")
+	w.seed(append(leaks(1), Failed("a", day).In(locked), Failed("b", day).In(locked))...)
+	w.inject(answer(http.StatusForbidden, ""), always, isForOldest)
+	both := w.namespace + "," + locked
+	w.sweep(1, "-n", both).says(`"cause": "a permission is missing"`, `"pods": 2`, `"cause":"a permission is missing","causePods":2`, `"fix":"grant it`)
+	w.podsweep(1, "run", "-n", both, "-o", "table").says("Commonest cause, for 2 pods: a permission is missing.", "What to do: grant it")
+	w.write("file", "")
+	w.sweep(1, "--archive-dir", "file/archive").says(`"cause": "the pod could not be archived"`)
+	w.podsweep(1, "run", "-n", both, "--abort-above", "1", "-o", "table").says("Cause: aborted", `"cause":"aborted`)
+
+	w.proxy.Forget()
+	w.sweep(2, "--archive-dir", "s3://bucket/x").says("is a URL")
+	w.expectRequests("", 0)
+}
+
 func TestConfirmDiscardsWhatWasTypedDuringTheScan(t *testing.T) {
 	w := newWorld(t)
 	w.seed(leaks(1)...)

@@ -117,6 +117,23 @@ func TestMetricsAfterEachKindOfRun(t *testing.T) {
 	w.eventually("the groups to go", func() bool { return len(w.pushed(map[string]string{"namespace": w.namespace})) == 0 })
 }
 
+func TestTheGaugeSaysWhetherMarksWereIgnored(t *testing.T) {
+	const readable = "podsweep_marks_readable"
+	w := newWorld(t)
+	w.env = []string{"PODSWEEP_PUSHGATEWAY_URL=" + gateway.URL}
+	w.seed(leaks(1)...)
+	w.sweep(0).says(`"level":"INFO","msg":"podsweep/keep and podsweep/ttl on a Namespace are ignored`)
+	w.expectMetrics("run", metrics{readable: 0})
+	// An idle run reads no marks. The alert's window makes up for that.
+	w.sweep(0)
+	w.expectMetrics("run", metrics{readable: 1})
+
+	w.allow("get namespaces")
+	w.seed(leaks(1)...)
+	w.sweep(0).counts(counts{"deleted": 1}).says(`"notes": []`)
+	w.expectMetrics("run", metrics{readable: 1})
+}
+
 func TestPodsByNamespaceNeverLinger(t *testing.T) {
 	const lastSuccess = "podsweep_last_success_timestamp_seconds"
 	w := newWorld(t)

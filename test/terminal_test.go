@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -118,6 +119,40 @@ func TestPlanAndSurveyWarnOfANamespaceThatDoesNotExist(t *testing.T) {
 			w.expectRequests("", 3)
 			w.expectRequests(accessReviews, 1)
 		})
+	}
+}
+
+func TestAdviceIsOnTheScreenOnce(t *testing.T) {
+	w := newWorld(t)
+	w.seed(leaks(1)...)
+	w.env = []string{"ARCHIVE_DIR=a"}
+	for _, args := range []string{"plan", "plan --log-level info", "plan --log-level error", "plan -o none", "run --dry-run", "run --dry-run --confirm"} {
+		expectAdviceOnce(t, args, w.atTerminal(strings.Fields(args)...))
+	}
+	for _, output := range []string{"table", "none"} {
+		p := w.command(binary, "run", "--confirm", "-o", output)
+		p.Stdout, p.Stderr = nil, nil
+		terminal := must(pty.StartWithSize(p.Cmd, &pty.Winsize{Rows: 24, Cols: columns}))
+		screen := bufio.NewReader(terminal)
+		prompt := must(screen.ReadString('?'))
+		must(io.WriteString(terminal, "y\n"))
+		rest, _ := io.ReadAll(screen)
+		p.exits(0)
+		w.check(terminal.Close())
+		expectAdviceOnce(t, "the prompt", prompt)
+		expectAdviceOnce(t, "run --confirm -o "+output, prompt+string(rest))
+		w.expectLeft()
+		w.seed(leaks(1)...)
+	}
+}
+
+func expectAdviceOnce(t *testing.T, where, sent string) {
+	t.Helper()
+	words := strings.Join(strings.Fields(strings.Join(onScreen(sent), " ")), " ")
+	for _, advice := range []string{"ARCHIVE_DIR is ignored", "on a Namespace are ignored"} {
+		if n := strings.Count(words, advice); n != 1 {
+			t.Errorf("%s has %q %d times: %s", where, advice, n, words)
+		}
 	}
 }
 

@@ -53,8 +53,8 @@ also hold the owners and nodes of its pods.`,
 			if err == nil {
 				result, err = flags.check(command.Context(), s, fixtures)
 			}
-			result.Warnings = s.warnings.all()
-			result.Err = cmp.Or(err, flags.strict.objections(result.Warnings, nil))
+			result.Advice = s.adviceForReport(command.Context(), err != nil)
+			result.Err = cmp.Or(err, flags.strict.objections(s, nil))
 			if err == nil || s.format == "json" {
 				if err := s.print(result); err != nil {
 					return err

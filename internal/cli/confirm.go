@@ -96,11 +96,12 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 		return r, true
 	}
 
-	yes, err := q.ask(ctx, report.Report{Result: plan, Mode: "plan", Cluster: s.cluster, Missing: missing}, s.settings.ArchiveRetention > 0 || s.settings.ArchiveMaxSize > 0)
+	shown := report.Report{Result: plan, Mode: "plan", Cluster: s.cluster, Missing: missing, ManyNamespaces: scope.Several(), Advice: s.advice.takeUnseen()}
+	yes, err := q.ask(ctx, shown, s.settings.ArchiveRetention > 0 || s.settings.ArchiveMaxSize > 0)
 	if !yes {
 		plan.LimitTo(&sweep.Result{})
 		plan.Err = errors.Join(plan.Err, err)
-		if s.format == "table" && s.screen.IsTerminal() {
+		if s.tableIsOnScreen() {
 			// The plan is on the screen already.
 			s.format = "none"
 		}

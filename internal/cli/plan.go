@@ -30,18 +30,19 @@ func planCommand(streams Streams) *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			s, err := newSession(command, streams, interactive)
 			start := time.Now()
-			r := report.Report{Mode: "plan", Compared: flags.against != ""}
+			r := report.Report{Mode: "plan", Compared: flags.against != "", ManyNamespaces: s.settings.Scope.Several()}
 			if err == nil {
 				r.Result, r.Missing, err = flags.plan(command.Context(), s)
 			}
 			if err != nil {
 				r.Result = &sweep.Result{Err: err}
 			}
-			r.Cluster, r.Duration, r.Warnings = s.cluster, time.Since(start), s.warnings.all()
+			badInput := err != nil || isBadDump(r.Err)
+			r.Cluster, r.Duration, r.Advice = s.cluster, time.Since(start), s.adviceForReport(command.Context(), badInput)
 			if r.Err == nil {
-				r.Err = flags.strict.objections(r.Warnings, r.Missing)
+				r.Err = flags.strict.objections(s, r.Missing)
 			}
-			if err := s.finish(r, err != nil || isBadDump(r.Err)); err != nil || !flags.exitCode || len(r.Pods) == 0 {
+			if err := s.finish(r, badInput); err != nil || !flags.exitCode || len(r.Pods) == 0 {
 				return err
 			}
 			return exitDiffers

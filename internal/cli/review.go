@@ -36,9 +36,13 @@ func (f *strictFlag) addFlag(flags *pflag.FlagSet) {
 
 // objections names the first of each kind, because the log level or the form of
 // output may hide it.
-func (f strictFlag) objections(warnings []string, missing []sweep.Permission) error {
+func (f strictFlag) objections(s *session, missing []sweep.Permission) error {
 	var errs []error
-	if f && len(warnings) > 0 {
+	switch warnings := s.advice.all().Warnings; {
+	case !bool(f) || len(warnings) == 0:
+	case s.tableIsOnScreen():
+		errs = append(errs, fmt.Errorf("--strict allows no warning, and found %d; see above", len(warnings)))
+	default:
 		errs = append(errs, fmt.Errorf("--strict allows no warning, and found %d; the first: %s", len(warnings), warnings[0]))
 	}
 	if f && len(missing) > 0 {

@@ -83,6 +83,7 @@ func run(command *cobra.Command, streams Streams, confirm bool) error {
 	if pushes && !s.wouldReplaceFullSweep(command.Flags()) {
 		r.Err = errors.Join(r.Err, s.push(ctx, r, scope))
 	}
+	r.ManyNamespaces, r.Advice = scope.Several(), s.adviceForReport(ctx, err != nil)
 	defer s.logSummary(context.WithoutCancel(ctx), r, err != nil)
 	return s.finish(r, err != nil)
 }

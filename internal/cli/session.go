@@ -11,6 +11,7 @@ import (
 
 	"podsweep/internal/config"
 	"podsweep/internal/duration"
+	"podsweep/internal/note"
 	"podsweep/internal/report"
 	"podsweep/rules"
 	"podsweep/sweep"
@@ -25,7 +26,7 @@ type session struct {
 	ruleFiles []rules.Source
 	version   string
 	stdin     *standardInput
-	warnings  *warningLines
+	advice    *adviceList
 	// rbacCommand prints the roles for these rules and settings.
 	rbacCommand string
 	// cluster is set by connect.
@@ -46,14 +47,41 @@ func newSessionWithoutRules(command *cobra.Command, streams Streams, use usage) 
 	settings, err := config.Load(command.Flags(), use == scheduled)
 	s := &session{
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
-		stdin: &standardInput{Reader: streams.In}, warnings: &warningLines{}, rbacCommand: rbacCommandFor(command),
+		stdin: &standardInput{Reader: streams.In}, rbacCommand: rbacCommandFor(command),
 	}
-	s.log = slog.New(slog.NewMultiHandler(s.log.Handler(), warningList{warningLines: s.warnings}))
+	logIsOnScreen := streams.ErrScreen.IsTerminal()
+	s.advice = newAdviceList(logIsOnScreen, logIsOnScreen && s.showsAdviceItself(command))
+	s.log = slog.New(adviceHandler{list: s.advice, log: s.log.Handler()})
 	klog.SetSlogLogger(s.log)
 	for _, warning := range settings.Warnings {
 		s.log.Warn(warning)
 	}
+	for _, message := range settings.Notes {
+		note.Log(s.log, message)
+	}
 	return s, cmp.Or(err, checkOutput(command, settings))
+}
+
+// showsAdviceItself reports whether warnings and notes can wait for a table on
+// the screen. Those of a run that does not ask cannot: a person may want to stop it.
+func (s *session) showsAdviceItself(command *cobra.Command) bool {
+	switch command.Name() {
+	case "plan", "survey", "check":
+		return s.tableIsOnScreen() && s.tableReplacesLog
+	case "run":
+		return command.Flags().Lookup("confirm").Value.String() == "true"
+	}
+	return false
+}
+
+// adviceForReport leaves out of a table on the screen what is there already.
+// Bad input has no table, so the log must have it all.
+func (s *session) adviceForReport(ctx context.Context, badInput bool) report.Advice {
+	if s.tableIsOnScreen() && !badInput {
+		return s.advice.takeUnseen()
+	}
+	s.advice.release(ctx)
+	return s.advice.all()
 }
 
 func (s *session) loadRules(ctx context.Context) (err error) {

@@ -40,8 +40,10 @@ It needs no rules and only list on pods, and it changes nothing.`,
 				r.Result = &survey.Result{Err: err}
 			}
 			r.Duration, r.Next = time.Since(start), nextCommands(command, s.settings, flags.at.Time)
+			badInput := err != nil || isBadDump(r.Err)
+			r.Advice = s.adviceForReport(command.Context(), badInput)
 			// A failure gets no draft: a selector is narrow enough only for the pods that were seen.
-			if err := s.finish(r, err != nil || isBadDump(r.Err)); err != nil || s.format != "rules" {
+			if err := s.finish(r, badInput); err != nil || s.format != "rules" {
 				return err
 			}
 			if _, err := s.stdout.Write(r.Draft()); err != nil {

@@ -13,6 +13,20 @@ import (
 	"podsweep/internal/duration"
 )
 
+// urlScheme also fits a URL that a path function has left with one slash. A
+// single letter is a drive.
+var urlScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+:/+`)
+
+// asArchiveDir refuses a URL, which would become a local directory that is lost
+// with the pod. It shows only the scheme, because the rest may hold a secret.
+func asArchiveDir(s string) (string, error) {
+	if scheme := urlScheme.FindString(s); scheme != "" {
+		return "", invalidValue(scheme+"...", "is a URL, but the archive is a directory; mount a volume or the bucket and give its path, "+
+			"or copy the directory there after each run (for a local directory of this name, start with ./)")
+	}
+	return s, nil
+}
+
 // withArchive refuses a setting of the archive if there is none: whoever set it
 // expects that logs are saved.
 func withArchive[T comparable](s *Settings, parse func(string) (T, error)) func(string) (T, error) {

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 // A Scope says which namespaces are swept.
@@ -20,6 +23,9 @@ type Scope struct {
 
 // Many reports whether the cluster decides which namespaces are swept.
 func (s Scope) Many() bool { return s.All || s.Selector != "" }
+
+// Several reports whether the scope can hold more than one namespace.
+func (s Scope) Several() bool { return s.Many() || len(s.Namespaces) > 1 }
 
 // IsSet reports whether the scope selects namespaces in any of the three ways.
 func (s Scope) IsSet() bool { return s.Many() || len(s.Namespaces) > 0 }
@@ -54,12 +60,28 @@ func (s Scope) warnings(flags *pflag.FlagSet) (warnings []string) {
 		warnings = append(warnings, "--namespace is empty, so it names no namespace and the default applies; give it a value, or leave it out")
 	}
 	for _, namespace := range s.Namespaces {
-		if slices.ContainsFunc(s.Exclude, func(glob string) bool {
-			matches, _ := path.Match(glob, namespace)
-			return matches
-		}) {
+		if s.excludes(namespace) {
 			warnings = append(warnings, "the namespace "+namespace+" is swept because it is named, although PODSWEEP_EXCLUDE_NAMESPACES matches it")
 		}
 	}
 	return warnings
+}
+
+// Notes says if the exclusions have lost kube-system by replacing the default.
+// Whoever writes none means that.
+func (s Scope) Notes() []string {
+	const system = metav1.NamespaceSystem
+	selector, err := labels.Parse(s.Selector)
+	if !s.Many() || len(s.Exclude) == 0 || s.excludes(system) || err != nil || !selector.Matches(labels.Set{corev1.LabelMetadataName: system}) {
+		return nil
+	}
+	return []string{"kube-system is swept too, because a value of --exclude-namespaces or PODSWEEP_EXCLUDE_NAMESPACES replaces the default; " +
+		"to leave it out, add kube-* to the list"}
+}
+
+func (s Scope) excludes(namespace string) bool {
+	return slices.ContainsFunc(s.Exclude, func(glob string) bool {
+		matches, _ := path.Match(glob, namespace)
+		return matches
+	})
 }

@@ -62,6 +62,8 @@ type Settings struct {
 
 	// Warnings name what is accepted, but may not be meant.
 	Warnings []string
+	// Notes name what is worth knowing about them.
+	Notes []string
 }
 
 // variables holds the PODSWEEP_ variables as text, so that a flag can replace
@@ -221,7 +223,7 @@ func table(v *variables, s *Settings) []setting {
 			help: "job label of the metrics",
 		},
 		{
-			name: "ARCHIVE_DIR", kind: "path", variable: &v.ArchiveDir, parse: into(&s.ArchiveDir, asText),
+			name: "ARCHIVE_DIR", kind: "path", variable: &v.ArchiveDir, parse: into(&s.ArchiveDir, asArchiveDir),
 			help:    "directory for each pod's manifest and logs, saved before its removal",
 			ifEmpty: "pods are removed without an archive", warnIfBare: true,
 		},

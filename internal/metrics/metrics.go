@@ -81,6 +81,11 @@ func gather(run Run) *prometheus.Registry {
 	gauge("podsweep_run_duration_seconds", "How long the last run took, without its jitter.", run.Duration.Seconds())
 	gauge("podsweep_pods_scanned", "Pods that the last run judged.", float64(result.Scanned))
 	gauge("podsweep_oldest_leftover_age_seconds", "Age of the oldest pod that is due but still there, or 0.", oldestLeftover(result).Seconds())
+	marksReadable := 1.0
+	if result.MarksIgnored {
+		marksReadable = 0
+	}
+	gauge("podsweep_marks_readable", "0 if RBAC kept the last run from reading the marks on a Job, a CronJob or a Namespace, else 1.", marksReadable)
 	if run.ArchiveBytes != nil {
 		gauge(archiveBytesName, archiveBytesHelp, float64(*run.ArchiveBytes))
 	}

@@ -18,8 +18,8 @@ type Check struct {
 	Rules    []string
 	Fixtures []Fixture
 	CronJobs []CronJob
-	Warnings []string
-	Err      error
+	Advice
+	Err error
 }
 
 // A Fixture is a pod that expects "delete" or "keep".
@@ -65,16 +65,19 @@ func (c Check) Succeeded() bool {
 	return c.Err == nil && c.failures() == 0 && !slices.ContainsFunc(c.CronJobs, func(job CronJob) bool { return len(job.Missing) > 0 })
 }
 
-// WriteJSON writes the check as one object.
+// WriteJSON writes the check as one object. The warnings are also at its top,
+// where released scripts read them.
 func (c Check) WriteJSON(w io.Writer) error {
+	advice := c.forJSON()
 	form := struct {
 		Success  bool          `json:"success"`
 		Errors   []string      `json:"errors"`
 		Warnings []string      `json:"warnings"`
+		Summary  Advice        `json:"summary"`
 		Rules    []string      `json:"rules"`
 		Fixtures []fixtureJSON `json:"fixtures"`
 		CronJobs []cronJobJSON `json:"cronJobs,omitempty"`
-	}{c.Succeeded(), append([]string{}, text.Lines(c.Err)...), append([]string{}, c.Warnings...), append([]string{}, c.Rules...), []fixtureJSON{}, nil}
+	}{c.Succeeded(), append([]string{}, text.Lines(c.Err)...), advice.Warnings, advice, append([]string{}, c.Rules...), []fixtureJSON{}, nil}
 	for _, job := range c.CronJobs {
 		form.CronJobs = append(form.CronJobs, job.json())
 	}
@@ -93,6 +96,7 @@ func (c Check) WriteTable(w io.Writer, screen terminal.Screen) error {
 			lacking++
 		}
 	}
+	p.advice(c.Advice)
 	if checked := "Checked " + text.Count(len(c.CronJobs), "CronJob"); lacking > 0 {
 		p.paragraph(terminal.Red, fmt.Sprintf("%s: %d with a missing permission.", checked, lacking))
 	} else if len(c.CronJobs) > 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"podsweep/internal/note"
 	"podsweep/sweep"
 )
 
@@ -21,6 +22,8 @@ func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slo
 		switch kind := attr.Value.Kind(); {
 		case kind == slog.KindTime && terminal && format == "text":
 			attr.Value = slog.StringValue(attr.Value.Time().Format(time.TimeOnly))
+		case attr.Key == slog.LevelKey && attr.Value.Equal(slog.AnyValue(note.Level)):
+			attr.Value = slog.AnyValue(slog.LevelInfo)
 		case attr.Key == leftOutKey:
 			// Its names are safe already, and the list must stay whole.
 		case kind == slog.KindString || kind == slog.KindAny && attr.Key != slog.LevelKey:
@@ -81,6 +84,7 @@ func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 	if len(r.Missing) > 0 {
 		attrs = append(attrs, slog.String("missingPermissions", strings.Join(describePermissions(r.Missing), "; ")))
 	}
+	attrs = append(attrs, s.Failure.logAttrs()...)
 	level := slog.LevelInfo
 	if !s.Success {
 		level = slog.LevelError

@@ -98,7 +98,9 @@ func (g generator) plan(t *testing.T) (r Report, rows int) {
 	r.Missing = some(g, func() sweep.Permission {
 		return sweep.Permission{Namespace: g.text(), Verb: g.text(), Resource: fmt.Sprint(g.Uint64())}
 	})
-	return r, len(pods) + len(used) + len(errs) + len(r.LeftOut) + len(r.Warnings) + len(r.Missing)
+	r.Notes, r.Protected = some(g, g.text), map[string]int{r.Rules[0]: g.IntN(9)}
+	rows = len(r.Notes) + len(r.keepRules()) + len(r.removalsByNamespace())
+	return r, rows + len(pods) + len(used) + len(errs) + len(r.LeftOut) + len(r.Warnings) + len(r.Missing)
 }
 
 func (g generator) survey() (r Survey, rows int) {
@@ -110,7 +112,8 @@ func (g generator) survey() (r Survey, rows int) {
 		}
 	})
 	result := &survey.Result{Groups: groups, Scanned: 9 * len(groups), LeftOut: g.leftOut(), HasRules: g.IntN(2) == 0, Err: errors.Join(errs...)}
-	return Survey{Result: result, Cluster: g.cluster(), Namespaces: some(g, g.text)}, len(groups) + len(errs) + len(result.LeftOut)
+	r = Survey{Result: result, Cluster: g.cluster(), Namespaces: some(g, g.text), Advice: Advice{some(g, g.text), some(g, g.text)}}
+	return r, len(groups) + len(errs) + len(result.LeftOut) + len(r.Warnings) + len(r.Notes)
 }
 
 func planOf(t *testing.T, file, oldFile string, pods ...testpod.Pod) *sweep.Result {

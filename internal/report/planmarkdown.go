@@ -38,12 +38,14 @@ func (r Report) WriteMarkdown(w io.Writer) error {
 	}
 	c.list("Errors", "error", s.Errors)
 	c.list("Missing permissions", "permission", describePermissions(r.Missing))
-	c.list("Warnings", "warning", r.Warnings)
+	c.advice(r.Advice)
 	c.countsByRule(sections)
+	c.protected(r)
+	c.namespaces(r)
 	for _, section := range sections {
 		c.pods(section, r.Compared)
 	}
-	unused := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return s.Rules[rule] > 0 })
+	unused := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return s.Rules[rule] > 0 || r.isKeepRule(rule) })
 	if !r.Compared && s.Success && len(unused) > 0 {
 		c.paragraph(text.Count(len(unused), "rule") + " with no pod: " + code(strings.Join(unused, ", ")))
 	}

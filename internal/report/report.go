@@ -3,6 +3,7 @@
 package report
 
 import (
+	"maps"
 	"time"
 
 	"podsweep/internal/text"
@@ -21,8 +22,9 @@ type Report struct {
 	Cluster *Cluster
 	// Missing is what the planned removals would be refused. It is nil if that is not known.
 	Missing []sweep.Permission
-	// Warnings repeat those of the log, and are safe to show.
-	Warnings []string
+	// ManyNamespaces is set if the settings choose several, wherever the pods are.
+	ManyNamespaces bool
+	Advice
 }
 
 // Failure reports whether the command failed. The error is nil if only single pods did.
@@ -30,16 +32,17 @@ func (r Report) Failure() (failed bool, err error) { return !r.Succeeded(), r.Er
 
 // scanSummary begins the summary of a plan, a run or a survey.
 type scanSummary struct {
-	Mode            string   `json:"mode"`
-	Cluster         *Cluster `json:"cluster,omitempty"`
-	Success         bool     `json:"success"`
-	Errors          []string `json:"errors"`
-	DurationSeconds float64  `json:"durationSeconds"`
-	Scanned         int      `json:"scanned"`
+	Mode    string   `json:"mode"`
+	Cluster *Cluster `json:"cluster,omitempty"`
+	Success bool     `json:"success"`
+	Errors  []string `json:"errors"`
+	Advice
+	DurationSeconds float64 `json:"durationSeconds"`
+	Scanned         int     `json:"scanned"`
 }
 
-func summarizeScan(mode string, cluster *Cluster, took time.Duration, scanned int, err error) scanSummary {
-	return scanSummary{mode, cluster, err == nil, append([]string{}, text.Lines(err)...), took.Round(time.Millisecond).Seconds(), scanned}
+func summarizeScan(mode string, cluster *Cluster, took time.Duration, scanned int, err error, advice Advice) scanSummary {
+	return scanSummary{mode, cluster, err == nil, append([]string{}, text.Lines(err)...), advice.forJSON(), took.Round(time.Millisecond).Seconds(), scanned}
 }
 
 type summary struct {
@@ -47,6 +50,8 @@ type summary struct {
 	Matched           int                   `json:"matched"`
 	Outcomes          map[sweep.Outcome]int `json:"outcomes"`
 	Rules             map[string]int        `json:"rules"`
+	Protected         map[string]int        `json:"protected"`
+	Failure           *failure              `json:"failure,omitempty"`
 	NamespacesLeftOut []leftOut             `json:"namespacesLeftOut"`
 	Missing           []sweep.Permission    `json:"missingPermissions,omitzero"`
 }
@@ -69,10 +74,12 @@ func leftOutOf(namespaces []sweep.LeftOut) []leftOut {
 
 func (r Report) summary() summary {
 	s := summary{
-		scanSummary: summarizeScan(r.Mode, r.Cluster, r.Duration, r.Scanned, r.Err), Matched: len(r.Pods),
+		scanSummary: summarizeScan(r.Mode, r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice), Matched: len(r.Pods),
+		Protected: map[string]int{}, Failure: r.failure(),
 		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: leftOutOf(r.LeftOut), Missing: r.Missing,
 	}
 	s.Success = r.Succeeded()
+	maps.Copy(s.Protected, r.Protected)
 	for _, outcome := range sweep.Outcomes() {
 		s.Outcomes[outcome] = 0
 	}

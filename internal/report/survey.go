@@ -21,6 +21,7 @@ type Survey struct {
 	// DefaultNamespace is set if the user chose none, and so got the context's.
 	DefaultNamespace bool
 	Next             NextCommands
+	Advice
 }
 
 // NextCommands are the command lines that a survey's table can suggest.
@@ -97,7 +98,7 @@ func (r Survey) Failure() (failed bool, err error) { return r.Err != nil, r.Err 
 
 func (r Survey) summary() surveySummary {
 	s := surveySummary{
-		scanSummary: summarizeScan("survey", r.Cluster, r.Duration, r.Scanned, r.Err), Groups: len(r.Groups),
+		scanSummary: summarizeScan("survey", r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice), Groups: len(r.Groups),
 		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: leftOutOf(r.LeftOut),
 	}
 	s.Pods, s.Uncovered = podsIn(r.Groups)

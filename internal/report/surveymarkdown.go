@@ -24,6 +24,7 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 		c.paragraph("Only in " + text.Count(len(r.Namespaces), "namespace") + ": " + code(strings.Join(r.Namespaces, ", ")))
 	}
 	c.list("Errors", "error", s.Errors)
+	c.advice(r.Advice)
 
 	titles := []string{"Pods:", "Producer", "State", "Oldest:", "New/day:", "Namespaces", "Holds", "Example"}
 	groups := slices.Clone(r.Groups)

@@ -37,6 +37,7 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	if !s.Success {
 		writeNamespacesLeftOut(p, s.NamespacesLeftOut)
 	}
+	p.advice(r.Advice)
 	p.paragraph(terminal.Bold, r.headline(s))
 	if s.Success && s.Pods > 0 {
 		p.indented("", 0, s.holdsInWords())

@@ -120,10 +120,10 @@ func (r Report) writeSummary(p printer) {
 		rows := [][]string{{"PODS", "RULE"}}
 		var unused []string
 		for _, rule := range r.Rules {
-			if n := summary.Rules[rule]; n == 0 {
-				unused = append(unused, rule)
-			} else {
+			if n := summary.Rules[rule]; n > 0 {
 				rows = append(rows, []string{strconv.Itoa(n), rule})
+			} else if !r.isKeepRule(rule) {
+				unused = append(unused, rule)
 			}
 		}
 		if unused != nil && p.IsTerminal() {
@@ -134,16 +134,14 @@ func (r Report) writeSummary(p printer) {
 			p.line("")
 		}
 	}
-	for i, namespace := range summary.NamespacesLeftOut {
-		if i == maxLeftOutShown {
-			p.paragraph(terminal.Yellow, fmt.Sprintf("Left out %d more; -o json names each.", len(summary.NamespacesLeftOut)-i))
-			break
-		}
-		p.paragraph(terminal.Yellow, "Left out "+namespace.Namespace+": "+namespace.Reason)
-	}
+	r.writeProtected(p)
+	r.writeNamespaces(p)
+	writeNamespacesLeftOut(p, summary.NamespacesLeftOut)
 	for _, permission := range describePermissions(r.Missing) {
 		p.paragraph(terminal.Yellow, "Missing permission: "+permission)
 	}
+	p.advice(r.Advice)
+	p.failure(summary.Failure)
 	p.cluster(r.Cluster)
 	p.paragraph(terminal.Bold, r.headline(summary))
 }

@@ -47,6 +47,17 @@ groups:
         annotations:
           summary: Pods of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
 
+      # A run with no pod due reads no marks and pushes 1. The window bridges such
+      # runs, also for pods that become due once a day.
+      - alert: PodsweepMarksIgnored
+        expr: |
+          min by (job, namespace, mode) (min_over_time(podsweep_marks_readable[25h])) == 0
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        labels:
+          severity: warning
+        annotations:
+          summary: podsweep lacks a permission in {{ $labels.namespace }}, and ignores teams' marks on Jobs, CronJobs or Namespaces.
+
       # These two are for a sweeper of many namespaces, whose namespace is _all.
       - alert: PodsweepNamespaceFailing
         expr: |

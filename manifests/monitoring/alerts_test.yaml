@@ -205,6 +205,34 @@ tests:
           - exp_labels: {severity: warning, namespace: helm, cronjob: ops-podsweep}
             exp_annotations: {summary: "The Jobs of helm/ops-podsweep cannot create their pod; a quota may be full."}
 
+  - name: marks that are refused once a day, with idle runs between, until the permission is granted
+    interval: 5m
+    input_series:
+      - {series: 'podsweep_marks_readable{job="podsweep", namespace="daily", mode="run"}', values: 1x11 0x2 1x284 0x2 1x320}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="daily", mode="run"}', values: 0+300x620}
+      - {series: 'podsweep_marks_readable{job="podsweep", namespace="granted", mode="run"}', values: 1x620}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="granted", mode="run"}', values: 1+300x620}
+      - {series: 'podsweep_marks_readable{job="podsweep", namespace="granted", mode="dry-run"}', values: 0x620}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="granted", mode="dry-run"}', values: 0x620}
+    alert_rule_test:
+      - {alertname: PodsweepMarksIgnored, eval_time: 30m}
+      - alertname: PodsweepMarksIgnored
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
+            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+      - alertname: PodsweepMarksIgnored
+        eval_time: 24h55m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
+            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+      - alertname: PodsweepMarksIgnored
+        eval_time: 40h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
+            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+      - {alertname: PodsweepMarksIgnored, eval_time: 51h}
+
   - name: CronJobs, with nothing on the Pushgateway
     interval: 1m
     input_series:

@@ -1,0 +1,45 @@
+package report
+
+import (
+	"fmt"
+
+	"podsweep/internal/terminal"
+	"podsweep/internal/text"
+)
+
+// Advice is a command's warnings and notes. They are safe to show.
+type Advice struct {
+	// Warnings say that something is probably wrong, and fail --strict.
+	Warnings []string `json:"warnings"`
+	// Notes are worth knowing, and never change an exit status.
+	Notes []string `json:"notes"`
+}
+
+// forJSON has empty lists in place of null.
+func (a Advice) forJSON() Advice {
+	return Advice{append([]string{}, a.Warnings...), append([]string{}, a.Notes...)}
+}
+
+// maxAdviceShown is for a terminal. A pipe gets every line.
+const maxAdviceShown = 20
+
+// advice puts the warnings last, next to the totals and the question.
+func (p printer) advice(a Advice) {
+	p.labelled(terminal.Cyan, "Note", "note", a.Notes)
+	p.labelled(terminal.Yellow, "Warning", "warning", a.Warnings)
+}
+
+func (p printer) labelled(colour terminal.Colour, label, noun string, lines []string) {
+	for i, line := range lines {
+		if i == maxAdviceShown && p.IsTerminal() {
+			p.paragraph(colour, fmt.Sprintf("and %s; to see them all, use -o json or a pipe", text.Count(len(lines)-i, "more "+noun)))
+			break
+		}
+		p.paragraph(colour, label+": "+line)
+	}
+}
+
+func (c *comment) advice(a Advice) {
+	c.list("Warnings", "warning", a.Warnings)
+	c.list("Notes", "note", a.Notes)
+}

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+)
+
+// keepRules are in the order of the rules.
+func (r Report) keepRules() []string {
+	return slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return !r.isKeepRule(rule) })
+}
+
+func (r Report) isKeepRule(rule string) bool {
+	_, keeps := r.Protected[rule]
+	return keeps
+}
+
+// writeProtected also shows a count of 0, since such a rule may be a mistake.
+func (r Report) writeProtected(p printer) {
+	rows := [][]string{{"SAVED", "KEEP RULE"}}
+	for _, rule := range r.keepRules() {
+		rows = append(rows, []string{strconv.Itoa(r.Protected[rule]), rule})
+	}
+	if len(rows) > 1 {
+		p.columns(slices.Values(rows))
+		p.line("")
+	}
+}
+
+func (c *comment) protected(r Report) {
+	// If the list is cut, the rules that save nothing stay in it.
+	rules := r.keepRules()
+	slices.SortStableFunc(rules, func(a, b string) int { return r.Protected[a] - r.Protected[b] })
+	c.table("Pods saved by keep rules", "rule", []string{"Rule", "Saved:"}, len(rules), func(i int) []string {
+		return []string{codeCell(rules[i]), strconv.Itoa(r.Protected[rules[i]])}
+	})
+}

@@ -1,0 +1,83 @@
+package sweep
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"podsweep/internal/archive"
+	"podsweep/internal/kube"
+)
+
+// A Failure is one cause of failed pods. Its texts are for people, and may change.
+type Failure struct {
+	Cause, Fix string
+	// Pods is how many failed for this cause.
+	Pods int
+	// Example is the commonest error among them.
+	Example string
+}
+
+// CommonestFailure returns the cause for which most pods failed, or nil if none did.
+func (r *Result) CommonestFailure() *Failure {
+	byCause := map[failureCause][]*Pod{}
+	var commonest failureCause
+	for _, pod := range r.Pods {
+		if pod.Outcome != Failed || pod.detail == nil {
+			continue
+		}
+		cause := causeOfFailure(pod.detail.err)
+		if byCause[cause] = append(byCause[cause], pod); len(byCause[cause]) > len(byCause[commonest]) {
+			commonest = cause
+		}
+	}
+	pods := byCause[commonest]
+	if len(pods) == 0 {
+		return nil
+	}
+	return &Failure{Cause: commonest.words, Fix: commonest.fix, Pods: len(pods), Example: commonestError(pods)}
+}
+
+// commonestError counts errors as one if they differ only in the pod's name.
+func commonestError(pods []*Pod) (commonest string) {
+	counts, most := map[string]int{}, 0
+	for _, pod := range pods {
+		words := pod.detail.causeInWords()
+		key := strings.ReplaceAll(words, pod.Name, "")
+		if counts[key]++; counts[key] > most {
+			commonest, most = words, counts[key]
+		}
+	}
+	return commonest
+}
+
+type failureCause struct{ words, fix string }
+
+func causeOfFailure(err error) failureCause {
+	stopped, wasStopped := errors.AsType[kube.StoppedError](err)
+	code, message := 0, ""
+	if answer, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		code, message = int(answer.ErrStatus.Code), answer.ErrStatus.Message
+	}
+	switch {
+	case kube.IsDeniedByRBAC(err) || errors.Is(stopped.Cause, errDeleteForbidden):
+		return failureCause{"a permission is missing", `grant it; "podsweep plan" lists every permission that is missing`}
+	case wasStopped:
+		return failureCause{"the run ended during the removal", "run it again; if the time ran out, check the API server or raise PODSWEEP_TIMEOUT"}
+	case errors.Is(err, archive.ErrFull):
+		return failureCause{"the archive is full", "raise PODSWEEP_ARCHIVE_MAX_SIZE, or shorten PODSWEEP_ARCHIVE_RETENTION"}
+	case errors.As(err, new(logError)):
+		return failureCause{"a log could not be saved", "check the pod's kubelet and the archive's volume; for nodes that stay down, set PODSWEEP_ARCHIVE_SKIP_LOGS_AFTER"}
+	case errors.Is(err, errCannotArchive) && code == 0:
+		return failureCause{"the pod could not be archived", "check that PODSWEEP_ARCHIVE_DIR can be written and has free space"}
+	case code == http.StatusUnauthorized:
+		return failureCause{"the API server did not accept the credentials", "log in again, or renew the token"}
+	case strings.Contains(message, "failed calling webhook"):
+		return failureCause{"an admission webhook does not answer", "repair the webhook, or exempt podsweep from it"}
+	case strings.HasPrefix(message, "admission webhook") || code == http.StatusForbidden || code == http.StatusUnprocessableEntity:
+		return failureCause{"an admission policy or webhook refused", "exempt podsweep from it, or leave those pods out of the rule"}
+	}
+	return failureCause{"the API server failed or did not answer", "check the API server and the way to it; the next run tries again"}
+}
