@@ -230,7 +230,7 @@ func TestAComparisonPutsWhatGoesFirst(t *testing.T) {
 	result.Now = time.Date(2026, 1, 2, 15, 4, 0, 0, time.UTC)
 	r := Report{
 		Result: result, Compared: true, Cluster: NewCluster("prod", "https://prod.example.com", ""),
-		Missing: []sweep.Permission{{Namespace: "default", Verb: "delete", Resource: "pods"}}, Warnings: []string{"take care"},
+		Missing: []sweep.Permission{{Namespace: "default", Verb: "delete", Resource: "pods"}}, Advice: Advice{Warnings: []string{"take care"}},
 	}
 	want := strings.ReplaceAll(`## podsweep: 1 pod newly removed, 1 pod no longer removed; this account lacks 1 permission; 1 warning
 
