@@ -133,7 +133,8 @@ func TestAgainstComparesOnOneScanOfTheCluster(t *testing.T) {
 	}
 	w.expectRequests("/pods", 1)
 	w.expectRequests(accessReviews, 1)
-	w.expectRequests("", 2)
+	// Each set of rules also reads the marks of the Namespace.
+	w.expectRequests("", 4)
 }
 
 func TestExplainOnACluster(t *testing.T) {

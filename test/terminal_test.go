@@ -116,7 +116,8 @@ func TestPlanAndSurveyWarnOfANamespaceThatDoesNotExist(t *testing.T) {
 			w.proxy.Forget()
 			w.podsweep(0, "plan").neverSays(warning)
 			w.podsweep(0, "run", "-n", "awxx").neverSays(warning)
-			w.expectRequests("", 3)
+			// Two lists, the review, and the marks of the due pod's Namespace.
+			w.expectRequests("", 4)
 			w.expectRequests(accessReviews, 1)
 		})
 	}

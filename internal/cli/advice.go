@@ -21,8 +21,8 @@ type adviceList struct {
 	logIsOnScreen bool
 
 	mu sync.Mutex
-	// holding keeps them out of the log, because a table is about to show them.
-	holding bool
+	// holding has the levels that stay out of the log, because a table is about to show them.
+	holding []slog.Level
 	items   []*adviceItem
 	known   map[string]bool
 	counts  map[slog.Level]int
@@ -36,7 +36,7 @@ type adviceItem struct {
 	held, seen bool
 }
 
-func newAdviceList(logIsOnScreen, holding bool) *adviceList {
+func newAdviceList(logIsOnScreen bool, holding []slog.Level) *adviceList {
 	return &adviceList{logIsOnScreen: logIsOnScreen, holding: holding, known: map[string]bool{}, counts: map[slog.Level]int{}}
 }
 
@@ -48,7 +48,7 @@ func (l *adviceList) add(ctx context.Context, item *adviceItem) {
 	}
 	if l.counts[item.record.Level] < maxAdvice {
 		l.counts[item.record.Level]++
-		l.items, l.known[item.line], item.held = append(l.items, item), true, l.holding
+		l.items, l.known[item.line], item.held = append(l.items, item), true, slices.Contains(l.holding, item.record.Level)
 	}
 	if !item.held {
 		l.write(ctx, item)
@@ -67,7 +67,7 @@ func (l *adviceList) write(ctx context.Context, item *adviceItem) {
 func (l *adviceList) release(ctx context.Context) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.holding = false
+	l.holding = nil
 	for _, item := range l.items {
 		if item.held {
 			item.held = false
@@ -80,7 +80,7 @@ func (l *adviceList) release(ctx context.Context) {
 func (l *adviceList) takeUnseen() (advice report.Advice) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.holding = false
+	l.holding = nil
 	for _, item := range l.items {
 		if !item.seen {
 			item.held, item.seen = false, true

@@ -35,8 +35,9 @@ type output struct {
 	// format is "table", "json", "markdown", "none" or "rules".
 	format string
 
-	progress *terminal.Progress
-	log      *slog.Logger
+	progress      *terminal.Progress
+	log           *slog.Logger
+	logIsOnScreen bool
 	// logsErrors is set if errors are log records instead of plain lines.
 	logsErrors bool
 	// tableReplacesLog is set if a person gets the table, and has not asked for a log.
@@ -63,6 +64,7 @@ func newOutput(ctx context.Context, streams Streams, settings config.Settings, u
 	return &output{
 		stdout: streams.Out, screen: streams.OutScreen, format: format,
 		progress: progress, log: report.NewLogger(progress, logFormat, settings.LogLevel, streams.ErrScreen.IsTerminal()),
+		logIsOnScreen:    streams.ErrScreen.IsTerminal(),
 		logsErrors:       settings.LogFormat == "json" || logFormat == "json" && use == scheduled,
 		tableReplacesLog: format == "table" && streams.ErrScreen.IsTerminal() && !settings.LogChosen,
 		interrupted:      func() bool { return ctx.Err() != nil },

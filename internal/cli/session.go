@@ -49,8 +49,7 @@ func newSessionWithoutRules(command *cobra.Command, streams Streams, use usage) 
 		output: newOutput(command.Context(), streams, settings, use), settings: settings, version: command.Root().Version,
 		stdin: &standardInput{Reader: streams.In}, rbacCommand: rbacCommandFor(command),
 	}
-	logIsOnScreen := streams.ErrScreen.IsTerminal()
-	s.advice = newAdviceList(logIsOnScreen, logIsOnScreen && s.showsAdviceItself(command))
+	s.advice = newAdviceList(s.logIsOnScreen, s.levelsForTable(command))
 	s.log = slog.New(adviceHandler{list: s.advice, log: s.log.Handler()})
 	klog.SetSlogLogger(s.log)
 	for _, warning := range settings.Warnings {
@@ -62,16 +61,24 @@ func newSessionWithoutRules(command *cobra.Command, streams Streams, use usage) 
 	return s, cmp.Or(err, checkOutput(command, settings))
 }
 
-// showsAdviceItself reports whether warnings and notes can wait for a table on
-// the screen. Those of a run that does not ask cannot: a person may want to stop it.
-func (s *session) showsAdviceItself(command *cobra.Command) bool {
+// levelsForTable returns the advice that waits for a table on the screen, or for
+// the question. The warnings of a run that does not ask cannot: a person may want to stop it.
+func (s *session) levelsForTable(command *cobra.Command) []slog.Level {
+	showsTable := s.tableIsOnScreen() && s.tableReplacesLog
 	switch command.Name() {
 	case "plan", "survey", "check":
-		return s.tableIsOnScreen() && s.tableReplacesLog
+		if showsTable {
+			return []slog.Level{note.Level, slog.LevelWarn}
+		}
 	case "run":
-		return command.Flags().Lookup("confirm").Value.String() == "true"
+		if s.logIsOnScreen && command.Flags().Lookup("confirm").Value.String() == "true" {
+			return []slog.Level{note.Level, slog.LevelWarn}
+		}
+		if showsTable {
+			return []slog.Level{note.Level}
+		}
 	}
-	return false
+	return nil
 }
 
 // adviceForReport leaves out of a table on the screen what is there already.
