@@ -33,7 +33,7 @@ func TestAUserDescribesTheirOwnOperator(t *testing.T) {
 
 	const unknown = "some controllers then run the work again"
 	before := w.sweep(0, "--dry-run").counts(counts{"would-delete": 7}).says(`"kind":"Simulation.`+group, `"kind":"Widget.`+group)
-	if n := strings.Count(before.output(), unknown); n != 2 {
+	if n := strings.Count(before.stderr.String(), unknown); n != 2 {
 		t.Errorf("%d warnings for two kinds", n)
 	}
 
