@@ -23,6 +23,9 @@ func (l *loader) warnOfMistakes(rules []*rule) {
 		if r.action == actionKeep {
 			warnOfLateProtection(r, rules)
 		}
+		if word, _, _ := strings.Cut(strings.ToLower(r.name), "-"); (word == "keep" || word == "protect") && !r.has("action") {
+			r.source.Get("name").Warn("this rule has no action, so it deletes the pods that it matches; add action: keep, or action: delete if that is meant")
+		}
 	}
 	for _, o := range l.overrides {
 		if preset, _, _ := strings.Cut(o.target.Text, "/"); slices.Contains(l.wholePresets, preset) {

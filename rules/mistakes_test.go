@@ -37,6 +37,12 @@ func TestOlderThanMeantAsFor(t *testing.T) {
 	expectWarning(t, "a report", load(t, fileOf(keep, daily+", action: report")).Warnings(), "")
 }
 
+func TestARuleMeantToKeepWithNoAction(t *testing.T) {
+	for rule, want := range map[string]string{"name: keep-billing": "add action: keep", "name: keep-a-week, action: delete": "", "name: keeper": ""} {
+		expectWarning(t, rule, load(t, fileOf(rule+", olderThan: 7d")).Warnings(), want)
+	}
+}
+
 func TestAnOverrideMeantAsAnException(t *testing.T) {
 	for presets, want := range map[string]string{
 		"jobs, {name: jobs, namespace: billing, olderThan: 7d}":          "{name: keep-jobs, action: keep, namespace: billing, ",
@@ -164,6 +170,9 @@ func TestTyposInProtections(t *testing.T) {
 		expectWarning(t, c.keep, typosOf(t, load(t, fileOf("name: d, olderThan: 1h", "name: k, action: keep, "+c.keep)), c.pods...), c.want)
 	}
 
+	for selector, want := range map[string]string{"!pined": `labels: "!pinned"?`, "pinned!=True": `labels: "pinned!=true"?`, "!pinned": "", "pinned!=false": ""} {
+		expectWarning(t, selector, typosOf(t, load(t, fileOf("name: d, olderThan: 1h, labels: '"+selector+"'")), due().Label("pinned=true")), want)
+	}
 	const exempting = "name: e, olderThan: 1h, exitCode: %d, unless: {namespace: biling}"
 	expectWarning(t, "unless", typosOf(t, load(t, fileOf(fmt.Sprintf(exempting, 0))), due().In("billing")), `"billing"?`)
 	expectWarning(t, "another rule", typosOf(t, load(t, fileOf(fmt.Sprintf(exempting, 9), "name: d, olderThan: 1h")), due().In("billing")), "")

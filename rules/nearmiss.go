@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -26,7 +25,7 @@ func protectedNamespace(glob string) *protectedName {
 			a := last.Load()
 			if a == nil || a.namespace != pod.Namespace {
 				a = &answer{namespace: pod.Namespace}
-				if meant := correctedGlob(glob, pod.Namespace); meant != "" {
+				if meant := text.CorrectedGlob(glob, pod.Namespace); meant != "" {
 					a.problem = fmt.Sprintf("namespace %s protects no pod, and pods in %s are due; did you mean %s?", text.Quote(glob), text.Quote(pod.Namespace), text.Quote(meant))
 				}
 				last.Store(a)
@@ -40,64 +39,39 @@ func protectedNamespace(glob string) *protectedName {
 	return name
 }
 
-var letters = regexp.MustCompile(`[a-z]+`)
-
-// correctedGlob returns the glob with one word corrected so that it fits the name, or "".
-func correctedGlob(glob, name string) string {
-	if sameButForSpelling(glob, name) {
-		return name
-	}
-	for _, at := range letters.FindAllStringIndex(glob, -1) {
-		for _, word := range letters.FindAllString(name, -1) {
-			if corrected := glob[:at[0]] + word + glob[at[1]:]; isTypoOf(glob[at[0]:at[1]], word) && (globs{corrected}).match(name) {
-				return corrected
-			}
-		}
-	}
-	return ""
+func isNearKey(typed, key string) bool {
+	return text.SameWords(typed, key) || text.IsTypoOf(typed, key)
 }
-
-// isTypoOf leaves out the names of a series, such as teama and teamb, and short
-// words that differ in a letter, such as test and rest.
-func isTypoOf(typed, word string) bool {
-	if len(word) < 4 || typed == word || !text.WithinOneTypo(typed, word) {
-		return false
-	}
-	if len(typed) != len(word) {
-		return true
-	}
-	swapped := slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(word))))
-	return swapped || len(word) > 4 && typed[len(typed)-1] == word[len(word)-1]
-}
-
-var separators = strings.NewReplacer("-", "", "_", "", ".", "")
-
-func sameButForSpelling(a, b string) bool {
-	return max(len(a)-len(b), len(b)-len(a)) <= 2 && strings.EqualFold(separators.Replace(a), separators.Replace(b))
-}
-
-func isNearKey(typed, key string) bool { return sameButForSpelling(typed, key) || isTypoOf(typed, key) }
 
 // protectedSelector is for one part of labels or annotations. It finds a mistyped
-// key, a value in another letter case, and a label taken for an annotation.
+// key, a value in another letter case, and a label taken for an annotation. A
+// part such as !pinned protects the pods that it does not match.
 func protectedSelector(field string, requirement labels.Requirement) *protectedName {
-	typed, values := requirement.Key(), requirement.ValuesUnsorted()
+	typed, values, negated := requirement.Key(), requirement.ValuesUnsorted(), requirement.Matches(labels.Set{})
+	meant := func(key, value string) string {
+		switch {
+		case len(values) > 0 && negated:
+			return key + "!=" + value
+		case len(values) > 0:
+			return key + "=" + value
+		case negated:
+			return "!" + key
+		}
+		return key
+	}
 	return &protectedName{
 		fits: func(pod *corev1.Pod) bool {
 			if field == "labels" {
-				return requirement.Matches(labels.Set(pod.Labels))
+				return requirement.Matches(labels.Set(pod.Labels)) != negated
 			}
-			return requirement.Matches(labels.Set(pod.Annotations))
+			return requirement.Matches(labels.Set(pod.Annotations)) != negated
 		},
 		nearlyFits: func(pod *corev1.Pod) (problem string) {
 			look := func(where string, pairs map[string]string) {
 				for key, got := range pairs {
 					if isNearKey(typed, key) && (len(values) == 0 || slices.ContainsFunc(values, func(want string) bool { return strings.EqualFold(want, got) })) {
-						if len(values) > 0 {
-							key += "=" + got
-						}
-						problem = max(problem, fmt.Sprintf("%s %s protects no pod, and pods with %s in their %s are due; did you mean %[4]s: %[3]s?",
-							field, text.Quote(requirement.String()), text.Quote(key), where))
+						problem = max(problem, fmt.Sprintf("%s %s protects no pod, and pods with %s in their %s are due; did you mean %[4]s: %s?",
+							field, text.Quote(requirement.String()), text.Quote(key), where, text.Quote(meant(key, got))))
 					}
 				}
 			}
@@ -109,7 +83,7 @@ func protectedSelector(field string, requirement labels.Requirement) *protectedN
 }
 
 func protectedGroup(typed string) *protectedName {
-	word := strings.ToLower(separators.Replace(typed))
+	word := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(typed))
 	return &protectedName{
 		fits: func(pod *corev1.Pod) bool { return metav1.HasLabel(pod.ObjectMeta, typed) },
 		nearlyFits: func(pod *corev1.Pod) string {
@@ -119,7 +93,7 @@ func protectedGroup(typed string) *protectedName {
 			}
 			if fix == "" {
 				for key := range pod.Labels {
-					if _, name, _ := strings.Cut(key, "/"); isNearKey(typed, key) || sameButForSpelling(typed, name) {
+					if _, name, _ := strings.Cut(key, "/"); isNearKey(typed, key) || text.SameWords(typed, name) {
 						fix = max(fix, "did you mean "+text.Quote(key)+"?")
 					}
 				}

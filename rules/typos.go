@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,7 +13,7 @@ import (
 	"podsweep/internal/text"
 )
 
-// Typos finds the names in keep rules and exemptions that are probably mistyped.
+// Typos finds the names that should protect pods, but are probably mistyped.
 // A shared file has many names that fit no pod of one scan. So a name is a typo
 // only if it fits no pod, and a pod is removed that has nearly that name and
 // fits the rest of the rule. It is safe for concurrent use.
@@ -23,7 +24,7 @@ type Typos struct {
 	mu sync.Mutex
 }
 
-// A protectedName is a value by which a keep rule or an exemption selects pods.
+// A protectedName is a value by which a rule or an exemption protects pods.
 type protectedName struct {
 	rule *rule
 	key  string
@@ -41,9 +42,11 @@ type protectedName struct {
 func (set *Set) NewTypos() *Typos {
 	t := &Typos{set: set}
 	for _, r := range set.rules {
-		if r.action == actionKeep {
-			t.addNames(r)
-		} else if r.action.removes() {
+		if r.action == actionReport {
+			continue
+		}
+		t.addNames(r)
+		if r.action.removes() {
 			for _, exemption := range r.unless {
 				t.addNames(exemption)
 			}
@@ -60,15 +63,19 @@ func (t *Typos) addNames(r *rule) {
 		name.rule, name.key = r, key
 		t.names = append(t.names, name)
 	}
-	for _, glob := range r.namespaces {
-		add("namespace", protectedNamespace(glob))
-	}
+	// A removing rule protects by what it leaves out.
 	for key, requirements := range map[string]labels.Requirements{"labels": r.labels, "annotations": r.annotations} {
 		for _, requirement := range requirements {
-			if !requirement.Matches(labels.Set{}) {
+			if requirement.Matches(labels.Set{}) == r.action.removes() {
 				add(key, protectedSelector(key, requirement))
 			}
 		}
+	}
+	if r.action.removes() {
+		return
+	}
+	for _, glob := range r.namespaces {
+		add("namespace", protectedNamespace(glob))
 	}
 	if r.groupBy != "" && r.groupBy != byOwner {
 		add("groupBy", protectedGroup(r.groupBy))
@@ -84,7 +91,7 @@ func (t *Typos) Watch(pod *corev1.Pod) (decided func(Verdict)) {
 		}
 		if name.fits(pod) {
 			name.fitsSome.Store(true)
-		} else if problem := name.nearlyFits(pod); problem != "" && name.isAllThatMisses(&evaluation{set: t.set, pod: podstate.Of(pod)}) {
+		} else if problem := name.nearlyFits(pod); problem != "" && t.fitsTheRest(name, pod) {
 			decided = t.recorder(name, problem, decided)
 		}
 	}
@@ -93,7 +100,7 @@ func (t *Typos) Watch(pod *corev1.Pod) (decided func(Verdict)) {
 
 func (t *Typos) recorder(name *protectedName, problem string, next func(Verdict)) func(Verdict) {
 	return func(v Verdict) {
-		if exempted := name.rule.parent; v.Decision.Removes() && (exempted == nil || exempted.name == v.Rule) {
+		if r := cmp.Or(name.rule.parent, name.rule); v.Decision.Removes() && (r.action == actionKeep || r.name == v.Rule) {
 			t.mu.Lock()
 			// The same one is named in whatever order the pods come.
 			name.problem = max(name.problem, problem)
@@ -105,8 +112,13 @@ func (t *Typos) recorder(name *protectedName, problem string, next func(Verdict)
 	}
 }
 
-// isAllThatMisses leaves out the conditions on age and symptoms, which change with time.
-func (name *protectedName) isAllThatMisses(e *evaluation) bool {
+// fitsTheRest leaves out the conditions on age and symptoms, which change with time.
+func (t *Typos) fitsTheRest(name *protectedName, pod *corev1.Pod) bool {
+	if name.rule.action.removes() {
+		// The verdict will show it.
+		return true
+	}
+	e := &evaluation{set: t.set, pod: podstate.Of(pod)}
 	for _, c := range name.rule.conditions {
 		if c.key.selects && (c.test(input{evaluation: e}).truth == no) != (c.key.name == name.key) {
 			return false

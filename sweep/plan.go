@@ -66,6 +66,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		}
 		s.run(ctx, s.lists)
 		s.warnOfTypos(ctx, typos[0])
+		s.warnOfMistypedExclusions(ctx, matched[0].pods)
 	}
 	results := make([]*Result, len(sets))
 	for i, set := range sets {

@@ -109,13 +109,3 @@ func (s *scan) checkNamespace(ctx context.Context, namespace string) {
 		s.opts.log().Warn("the namespace does not exist; check its spelling, and the cluster", "namespace", namespace)
 	}
 }
-
-// warnOfTypos also warns of a namespace that it may not ask about, since pods are at stake.
-func (s *scan) warnOfTypos(ctx context.Context, typos *rules.Typos) {
-	for _, warning := range typos.Warnings(func(namespace string) bool {
-		exists, _ := s.source.findNamespace(ctx, namespace)
-		return exists
-	}) {
-		s.opts.log().Warn(warning)
-	}
-}

@@ -1,0 +1,48 @@
+package sweep
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"podsweep/internal/text"
+	"podsweep/rules"
+)
+
+func (s *scan) warnOfTypos(ctx context.Context, typos *rules.Typos) {
+	for _, warning := range typos.Warnings(func(namespace string) bool { return s.surelyExists(ctx, namespace) }) {
+		s.opts.log().Warn(warning)
+	}
+}
+
+// surelyExists is false if the source cannot tell. Pods are at stake, so the warning then stands.
+func (s *scan) surelyExists(ctx context.Context, namespace string) bool {
+	exists, _ := s.source.findNamespace(ctx, namespace)
+	return exists
+}
+
+// warnOfMistypedExclusions warns of a glob that fits no namespace, but nearly fits one with pods to remove.
+func (s *scan) warnOfMistypedExclusions(ctx context.Context, pods []*Pod) {
+	if !s.opts.many() {
+		return
+	}
+	due := map[string]bool{}
+	for _, pod := range pods {
+		if pod.decision.Removes() {
+			due[pod.Namespace] = true
+		}
+	}
+	seen, namespaces := slices.Collect(maps.Keys(s.leftOut)), slices.Sorted(maps.Keys(due))
+	for _, glob := range s.opts.ExcludeNamespaces {
+		// Nobody has typed the default.
+		if glob == "kube-*" || slices.ContainsFunc(seen, func(namespace string) bool { return matchesGlob(glob, namespace) }) {
+			continue
+		}
+		i := slices.IndexFunc(namespaces, func(namespace string) bool { return text.CorrectedGlob(glob, namespace) != "" })
+		if i >= 0 && (strings.ContainsAny(glob, "*?[") || !s.surelyExists(ctx, glob)) {
+			s.opts.log().Warn("PODSWEEP_EXCLUDE_NAMESPACES has " + text.Quote(glob) + ", which excludes no pod, and pods in " + text.Quote(namespaces[i]) +
+				" are due; did you mean " + text.Quote(text.CorrectedGlob(glob, namespaces[i])) + "?")
+		}
+	}
+}
