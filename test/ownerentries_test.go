@@ -40,7 +40,7 @@ func TestAUserDescribesTheirOwnOperator(t *testing.T) {
 	example := regexp.MustCompile("(?s)```yaml\n(.*?) *```").FindStringSubmatch(page("owners.md"))[1]
 	w.rules(strings.ReplaceAll(example, "acme.example.com", group))
 	w.sweep(0, "--dry-run").counts(counts{"would-delete": 1, "kept": 4}).
-		says("may still need it: missing permission: get on simulations."+group).neverSays(unknown, "WARN")
+		says("may still need it: missing permission: get on simulations."+group, "WARN").neverSays(unknown)
 
 	w.kubectl(w.podsweep(0, "rbac", "--service-account", "sweeper").neverSays("WARN").stdout.String(), "apply", "-f", "-")
 	w.awaitGrant(w.namespace+":sweeper", w.namespace, w.podsweep(0, "rbac", "-o", "json").roles()[0].Rules)
