@@ -23,14 +23,19 @@ import (
 
 const accountName = "sweeper"
 
-// An account is a ServiceAccount that may do anything. Unlike the cluster's
+// An account is a ServiceAccount with a ClusterRole. Unlike the cluster's
 // administrator, it is subject to priority and fairness, and can use a proxy.
 type account struct {
 	kubeconfig string
 	client     *kubernetes.Clientset
 }
 
-func (b *bench) newAccount(namespace string, server api.Cluster) (a account, err error) {
+// newAccount returns one that may do anything.
+func (b *bench) newAccount(namespace string, server api.Cluster) (account, error) {
+	return b.newAccountWithRole(namespace, "cluster-admin", server)
+}
+
+func (b *bench) newAccountWithRole(namespace, clusterRole string, server api.Cluster) (a account, err error) {
 	accounts := b.cluster.Client.CoreV1().ServiceAccounts(namespace)
 	if err := b.cluster.CreateNamespace(b.ctx, namespace, nil); err != nil {
 		return a, err
@@ -40,7 +45,7 @@ func (b *bench) newAccount(namespace string, server api.Cluster) (a account, err
 	}
 	_, err = b.cluster.Client.RbacV1().ClusterRoleBindings().Create(b.ctx, &rbacv1.ClusterRoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: namespace},
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: clusterRole},
 		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: namespace, Name: accountName}},
 	}, metav1.CreateOptions{})
 	if err != nil {

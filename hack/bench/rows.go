@@ -19,7 +19,7 @@ func idsOf[R row](all []R) (ids []string) {
 }
 
 func allRowIDs() []string {
-	return slices.Concat(idsOf(scaleRows()), idsOf(sizeRows()), idsOf(sickRows()), idsOf(fixedSeatRows()))
+	return slices.Concat(idsOf(scaleRows()), idsOf(sizeRows()), idsOf(sickRows()), idsOf(fixedSeatRows()), idsOf(markRows()))
 }
 
 func checkRows() error {
