@@ -126,6 +126,10 @@ func ownerGuardNeeds(n *Needs, set *Set, r *rule) {
 		return
 	}
 	mayHold := func(e *ownerEntry) bool {
+		// The read for a built-in endsWithPod stays optional, so that a role without it passes the checks.
+		if e.endsWithPod && !e.builtIn {
+			return true
+		}
 		// The built-in entry of a ReplicationController holds a rare pod for an hour. That is not worth a grant.
 		rarely := e.builtIn && e.pattern == "replicationcontroller"
 		return e.needsPods == untilFinished || e.needsPods == untilRead && r.olderThan < readTime && !rarely

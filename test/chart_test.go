@@ -87,7 +87,7 @@ func TestUpgradeFromTheReleasedChart(t *testing.T) {
 		return w.kubectl("", "get", "cronjobs,persistentvolumeclaims,serviceaccounts,roles,rolebindings,configmaps", "-o", "jsonpath={.items[*].metadata.uid}{.items[*].rules}")
 	}
 	before, pod := objects(), w.cronJob().Spec.JobTemplate.Spec.Template.Spec
-	w.release(chartDir, "--reuse-values")
+	w.release(chartDir, "--reuse-values", "--set", "rbac.marks=false")
 	w.expectStrings("the objects and the pod", []string{objects(), w.cronJob().Spec.JobTemplate.Spec.Template.Spec.String()}, before, pod.String())
 
 	// Each of these is then the only new key of its parent.
@@ -136,6 +136,7 @@ func TestChartRefusesValuesThatConflict(t *testing.T) {
 		{"pushgateway: {caConfigMap: a, caSecret: b}", "set one"},
 		{"serviceAccount: {create: false}", "set serviceAccount.name"},
 		{"rbac: {presets: [kubeflo]}", `"kubeflo" is not a preset`},
+		{"rbac: {endsWithPod: [TaskRun]}", "choose from Build."},
 		{"extraEnv: [{name: PODSWEEP_DRY_RUN, value: 'false'}]", "PODSWEEP_DRY_RUN has a value of its own"},
 		{"extraEnv: [{name: PODSWEEP_NAMESPACE_SELECTOR, value: a=b}]", "PODSWEEP_NAMESPACE_SELECTOR has a value of its own"},
 		{"extraEnv: [{name: POD_NAME, value: a}]", "POD_NAME is there twice"},
@@ -173,6 +174,7 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 		"maxPerOwner: 0", "maxPerNamespace: none", "nameOverride: Sweeper", "fullnameOverride: " + strings.Repeat("a", 53),
 		"existingConfigMap: true", "image: {digest: abc}", "serviceAccount: {create: 'no'}", "serviceAccount: {annotations: {a: 1}}",
 		"serviceAccount: {account: a}", "affinity: {nodeaffinity: {}}", "pushgateway: {ca: a}", "pushgateway: {caKey: ''}", "rbac: {presets: jobs}",
+		"rbac: {marks: 'false'}", "rbac: {endsWithPod: true}",
 		"archive: {enable: true}", "archive: {retention: 30}", "archive: {retention: '30'}", "archive: {retention: 0d}", "archive: {retention: 6m}",
 		"archive: {retention: 23h}", "archive: {maxSize: 8}", "archive: {maxSize: 8GB}", "archive: {maxSize: 0Gi}", "archive: {skipLogsAfter: 0s}",
 		"extraEnv: {A: b}", "extraEnv: [{name: A}]", "extraEnv: [{name: A, value: 1}]", "extraEnv: [{name: A=b, value: c}]",
@@ -185,6 +187,23 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 	for _, values := range []string{"archive: {retention: 24h, maxSize: 1.5Gi, skipLogsAfter: 1h30m}", "archive: {retention: '', maxSize: ''}", "maxPerOwner: 1000000"} {
 		if err := validate(values); err != nil {
 			t.Errorf("%s: %v", values, err)
+		}
+	}
+}
+
+func TestChartNotesSayWhenMetricsMayCollide(t *testing.T) {
+	w := siteWorld(t)
+	const pushes = "pushgateway.url=http://gateway,"
+	for values, want := range map[string]bool{
+		pushes + "namespaces={a,b}":                        true,
+		"pushgateway.urlSecret=a,allNamespaces=true":       true,
+		pushes + "namespaces={a}":                          false,
+		pushes + "allNamespaces=true,pushgateway.job=mine": false,
+		"allNamespaces=true":                               false,
+	} {
+		notes := w.tool("helm", "install", "podsweep", chartDir, "--dry-run", "-n", w.namespace, "--kubeconfig", w.cluster.Kubeconfig, "--set", values).exits(0)
+		if got := strings.Contains(notes.output(), "--set pushgateway.job=podsweep-"+w.namespace); got != want {
+			t.Errorf("with %s, the advice is given: %t", values, got)
 		}
 	}
 }

@@ -127,7 +127,11 @@ func (w *world) expectCheckNamesEachPermission(form string, presets []string) {
 	}
 	w.check(json.Unmarshal(w.command(binary, "check", "--manifests", "-", "-o", "json").reading(in.withoutEach()).exits(1).stdout.Bytes(), &checked))
 	for i, rule := range in.granted() {
-		want := fmt.Sprintf("[{%s %s}]", rule.Verbs[0], strings.TrimSuffix(rule.Resources[0]+"."+rule.APIGroups[0], "."))
+		permission := rule.Verbs[0] + " " + strings.TrimSuffix(rule.Resources[0]+"."+rule.APIGroups[0], ".")
+		want := "[{" + permission + "}]"
+		if slices.Contains(markReads, permission) {
+			want = "[]"
+		}
 		if got := fmt.Sprint(checked.CronJobs[i].MissingPermissions); got != want && (!onlyReports || rule.Verbs[0] != "delete") {
 			w.Errorf("without %s, the check names %s", want, got)
 		}

@@ -84,7 +84,7 @@ func TestComponentsAndTheChartGrantWhatEachPresetNeeds(t *testing.T) {
 	check(plain)
 
 	dry := w.renderChart("rbac: {presets: [stuck-agents, kpack]}")
-	w.expectStrings("a dry run", dry.grants("Role"), "get builds.kpack.io", "list pods")
+	w.expectStrings("a dry run", dry.grants("Role"), withMarkReads("get builds.kpack.io", "list pods")...)
 }
 
 func TestTheOrderOfComponentsDoesNotMatter(t *testing.T) {
@@ -96,7 +96,7 @@ func TestTheOrderOfComponentsDoesNotMatter(t *testing.T) {
 	for range 2 {
 		built := w.renderWithBoth(w.baseWith(components...))
 		w.expectStrings("the ClusterRole", built.grants("ClusterRole"),
-			"create pods/eviction", "delete pods", "get builds.kpack.io", "get pods/log", "get replicasets.apps", "list pods")
+			withMarkReads("create pods/eviction", "delete pods", "get builds.kpack.io", "get pods/log", "get replicasets.apps", "list pods")...)
 		w.expectStrings("a Role", built.grants("Role"))
 		pod := built.pod().Spec
 		slices.SortFunc(pod.Volumes, func(a, b corev1.Volume) int { return strings.Compare(a.Name, b.Name) })
@@ -128,7 +128,7 @@ func TestOverlaysOfClusterWideKeepTheirNamesAndPatches(t *testing.T) {
 `)
 		roles := slices.DeleteFunc(built.names(), func(name string) bool { return !strings.Contains(name, "Role") })
 		w.expectStrings("the roles", roles, "ClusterRole /"+c.role, "ClusterRoleBinding /"+c.role)
-		w.expectStrings("the grants", built.grants("ClusterRole"), "delete pods", "get nodes", "list pods")
+		w.expectStrings("the grants", built.grants("ClusterRole"), withMarkReads("delete pods", "get nodes", "list pods")...)
 		binding := objectsOf[rbacv1.RoleBinding](built, "ClusterRoleBinding")[0]
 		w.expectStrings("the binding",
 			[]string{binding.RoleRef.Kind, binding.RoleRef.Name, binding.Subjects[0].Namespace, binding.Subjects[0].Name, binding.Labels["team"]},
@@ -159,7 +159,7 @@ func TestInstallsInTwoNamespacesBothGetNodes(t *testing.T) {
 	w.expectStrings("their grants", both.grants("ClusterRole"), "get nodes")
 
 	wide := w.renderSite(w.baseWith("permissions/nodes", "cluster-wide") + "transformers: [manifests/components/permissions/nodes-name]")
-	w.expectStrings("cluster-wide", wide.grants("ClusterRole"), "delete pods", "get nodes", "list pods")
+	w.expectStrings("cluster-wide", wide.grants("ClusterRole"), withMarkReads("delete pods", "get nodes", "list pods")...)
 
 	w.command(w.cluster.Kubectl, "--kubeconfig", w.cluster.Kubeconfig, "apply", "-f", "-").
 		reading(string(w.renderSite(w.baseWith("permissions/nodes")))).exits(1).says("add nodes-name to transformers")

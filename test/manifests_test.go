@@ -32,7 +32,7 @@ func (w *world) restrict() {
 // the authorizer knows its roles.
 func (w *world) installed() batchv1.CronJob {
 	w.restrict()
-	cronJob := must(w.cluster.Client.BatchV1().CronJobs(w.namespace).List(w.Context(), metav1.ListOptions{})).Items[0]
+	cronJob := must(w.cluster.Client.BatchV1().CronJobs(w.namespace).List(w.Context(), metav1.ListOptions{LabelSelector: "app.kubernetes.io/name=podsweep"})).Items[0]
 	template := cronJob.Spec.JobTemplate.Spec.Template
 	template.Name = "admitted"
 	must(w.pods().Create(w.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}, metav1.CreateOptions{DryRun: dryRun}))

@@ -102,6 +102,10 @@ func TestWhatRBACPrintsIsEnoughAndNoMore(t *testing.T) {
 
 	permissions := printed.permissions()
 	for withheld := range permissions {
+		if slices.Contains(markReads, withheld) {
+			// TestEachReadOfMarksIsOptional has these.
+			continue
+		}
 		t.Run("without "+withheld, func(t *testing.T) {
 			t.Parallel()
 			w := bareWorld(t, shared)
@@ -141,6 +145,9 @@ func TestRBACFollowsTheSettings(t *testing.T) {
 
 		"--cluster-owner-resource fleets.example.com": {"list pods": false, "delete pods": false, "get fleets.example.com": true},
 	} {
+		for _, read := range markReads {
+			want[read] = want["list pods"]
+		}
 		if got := w.podsweep(0, strings.Fields("rbac -o json "+args)...).permissions(); !maps.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", args, got, want)
 		}
@@ -148,6 +155,8 @@ func TestRBACFollowsTheSettings(t *testing.T) {
 	if roles := w.podsweep(0, "rbac", "-o", "json", "-n", "a,b").roles(); len(roles) != 2 || roles[1].Namespace != "b" {
 		t.Errorf("for two namespaces: %v", roles)
 	}
+	w.rules("rules: [{name: seen, action: report, olderThan: 1h}]")
+	w.expectStrings("rules that only report", rendering(w.podsweep(0, "rbac").stdout.String()).grants("Role"), "list pods")
 	w.podsweep(2, "rbac", "--owner-resource", "*").says("is not a resource")
 	w.expectRequests("", 0)
 }

@@ -119,6 +119,11 @@ func TestCheckManifests(t *testing.T) {
 		"archive on a claim":    {edits: []edits{archive, logs, volume("mountPath: /archive", "persistentVolumeClaim: {claimName: a}")}, flags: "--strict", says: permitted},
 		"skipping needs nodes":  {edits: []edits{args("--archive-dir, /a, --archive-skip-logs-after, 1d"), logs, volume("mountPath: /a", "nfs: {}")}, status: 1, says: "get on nodes, cluster-wide"},
 
+		"marks unread":        {flags: "--strict", says: "lack get on namespaces, list on jobs.batch, list on cronjobs.batch, so"},
+		"its own Namespace":   {edits: []edits{grant("{apiGroups: [''], resources: [namespaces], resourceNames: [default], verbs: [get]}")}, says: "lack list on jobs.batch, list"},
+		"another Namespace":   {edits: []edits{grant("{apiGroups: [''], resources: [namespaces], resourceNames: [other], verbs: [get]}")}, says: "lack get on namespaces"},
+		"own endsWithPod":     {edits: []edits{{"1d}]", "1d}]\\nowners: [{kind: Run.acme.test, resource: runs, needsPods: untilRead, endsWithPod: true, finishedWhen: 'has(owner.status)'}]"}}, status: 1, says: "get on runs.acme.test"},
+		"built-in owner":      {edits: []edits{rule("ownerKind: TaskRun.tekton.dev")}, flags: "--strict", says: permitted},
 		"eviction":            {edits: []edits{evicts}, flags: "-n ci", status: 1, says: "Missing permission: create on pods/eviction in ci\n"},
 		"advice":              {edits: []edits{evicts}, status: 1, says: `- {apiGroups: [""], resources: [pods/eviction], verbs: [create]}`},
 		"wildcard":            {edits: []edits{evicts, grant("{apiGroups: ['*'], resources: ['*/eviction'], verbs: ['*']}")}, says: permitted},

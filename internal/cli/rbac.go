@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -56,7 +57,7 @@ rbac.extraClusterRules, or into the role in your manifests.`,
 			if s.settings.DryRun {
 				s.log.Warn("these permissions are for a dry run, and do not allow removals")
 			}
-			return s.print(manifests(rbac.Objects(request.Permissions(), account)))
+			return s.print(manifests(rbac.Objects(slices.Concat(request.Permissions(), request.MarkPermissions()), account)))
 		},
 	}
 	command.Flags().StringVar(&flags.account, "service-account", "podsweep", "the account to bind, as `[namespace:]name`")

@@ -36,3 +36,10 @@ func (u Use) Needs() (needs []Need) {
 	need("get", "nodes", clusterScoped, u.LooksUpNodes || u.Removes && u.SkipsLogsOfDownNodes)
 	return needs
 }
+
+// Marks returns the reads of podsweep/keep and podsweep/ttl above a pod. A sweep
+// does without each one that RBAC forbids. A request for a Namespace counts as
+// being in that namespace, so a Role can grant it.
+func Marks() []Need {
+	return []Need{{Verb: "get", Resource: "namespaces"}, {Verb: "list", Resource: "jobs.batch"}, {Verb: "list", Resource: "cronjobs.batch"}}
+}

@@ -101,7 +101,12 @@ func (g Grants) Reach(namespace string) bool { return len(g.rulesIn("", namespac
 
 // Allow reports whether a permission is granted for every object of its resource.
 func (g Grants) Allow(p sweep.Permission) bool {
-	covered, _ := validation.Covers(g.rulesIn("", p.Namespace), policyRules([]sweep.Permission{p}))
+	wanted := policyRules([]sweep.Permission{p})
+	if p.Resource == "namespaces" && p.Namespace != "" {
+		// It is the only one there, so a role may as well name it.
+		wanted[0].ResourceNames = []string{p.Namespace}
+	}
+	covered, _ := validation.Covers(g.rulesIn("", p.Namespace), wanted)
 	return covered
 }
 

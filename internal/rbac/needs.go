@@ -26,7 +26,7 @@ type Request struct {
 }
 
 // Permissions returns what the sweep needs, each once.
-func (r Request) Permissions() (all []sweep.Permission) {
+func (r Request) Permissions() []sweep.Permission {
 	s := r.Settings
 	needs := permission.Use{
 		ListsPods: true, SelectsNamespaces: s.Scope.Selector != "", LooksUpNodes: r.Needs.Nodes,
@@ -39,6 +39,20 @@ func (r Request) Permissions() (all []sweep.Permission) {
 	for _, owner := range r.ClusterOwners {
 		needs = append(needs, permission.Need{Verb: "get", Resource: owner.String(), ClusterScoped: true})
 	}
+	return r.place(needs)
+}
+
+// MarkPermissions returns what the sweep needs to read the marks above a pod. It
+// works without them, so they never count as missing.
+func (r Request) MarkPermissions() []sweep.Permission {
+	if !r.Needs.Delete {
+		return nil
+	}
+	return r.place(permission.Marks())
+}
+
+// place gives each need once for every namespace that it applies in.
+func (r Request) place(needs []permission.Need) (all []sweep.Permission) {
 	seen := map[sweep.Permission]bool{}
 	add := func(namespace string, clusterScoped bool) {
 		for _, need := range needs {

@@ -11,6 +11,13 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, delete]
+  # To read podsweep/keep and podsweep/ttl there. Without these, they are ignored.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+  - apiGroups: [batch]
+    resources: [jobs, cronjobs]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

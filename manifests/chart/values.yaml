@@ -1,7 +1,6 @@
 # As a subchart, it takes "enabled" for the parent's condition, and ignores "global".
 
 # Objects are named RELEASE-podsweep. These replace "podsweep", or the whole name.
-# The alerts on the CronJob need "podsweep" in it.
 # The alerts look for CronJobs with "podsweep" in their name.
 nameOverride: ""
 fullnameOverride: ""
@@ -55,6 +54,8 @@ pushgateway:
   url: ""
   # For a URL with a password: a Secret that has it under the key "url".
   urlSecret: ""
+  # Releases that each sweep several namespaces overwrite each other's metrics,
+  # unless each has a name of its own here.
   job: podsweep
   # For a private CA: a ConfigMap or a Secret that has its certificate under caKey.
   caConfigMap: ""
@@ -81,6 +82,12 @@ serviceAccount:
 
 rbac:
   create: true
+  # Lets podsweep read podsweep/keep and podsweep/ttl on Jobs, CronJobs and Namespaces.
+  # With false, which is for a deployer who cannot grant that, they are ignored.
+  marks: true
+  # Lets it read these kinds of owner, so that a finished pod stays until its owner
+  # has finished too. Name kinds from ends-with-pod.yaml, or write [all].
+  endsWithPod: []
   # Grants what these presets need. It does not turn them on: the rules do that.
   presets: []
   # What your own rules need, in the form that "podsweep rbac" prints. The needs

@@ -2,6 +2,15 @@
 - apiGroups: [""]
   resources: [pods]
   verbs: [list{{ if not .Values.dryRun }}, delete{{ end }}]
+{{- /* After an upgrade with --reuse-values, the value may be absent. */}}
+{{- if dig "marks" true .Values.rbac }}
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
+- apiGroups: [batch]
+  resources: [jobs, cronjobs]
+  verbs: [list]
+{{- end }}
 {{- if and .Values.archive.enabled (not .Values.dryRun) }}
 - apiGroups: [""]
   resources: [pods/log]
@@ -21,6 +30,18 @@
 {{- if or (not $.Values.dryRun) (has "get" .verbs) }}
 - {{ toJson . }}
 {{- end }}
+{{- end }}
+{{- end }}
+{{- $owners := .Files.Get "ends-with-pod.yaml" | fromYaml }}
+{{- $kinds := keys $owners | sortAlpha }}
+{{- range .Values.rbac.endsWithPod }}
+{{- if not (has . (append $kinds "all")) }}
+{{- fail (printf "rbac.endsWithPod: %q is not a kind that needs it; write all, or choose from %s" . (join ", " $kinds)) }}
+{{- end }}
+{{- range ternary $kinds (list .) (eq . "all") }}
+- apiGroups: [{{ (splitn "." 2 .)._1 }}]
+  resources: [{{ get $owners . }}]
+  verbs: [get]
 {{- end }}
 {{- end }}
 {{- with .Values.rbac.extraRules }}
