@@ -89,6 +89,9 @@ func misspelledMarkOn(object *metav1.ObjectMeta) finding {
 // toolAsOneWord also parts the tool's name from a word that is joined to it.
 var toolAsOneWord = strings.NewReplacer("podsweep", "/podsweep/", "pod-sweep", "/podsweep/", "pod_sweep", "/podsweep/", "pod.sweep", "/podsweep/")
 
+// wordsForKeep are what other cleaners call it.
+var wordsForKeep = []string{"skip", "ignore", "exclude", "protect", "protected", "retain"}
+
 // markMeantBy returns the mark that key is a near miss of, or "". Such a key
 // has a word like podsweep, and a word like keep or ttl.
 func markMeantBy(key string) string {
@@ -103,7 +106,7 @@ func markMeantBy(key string) string {
 	}
 	switch {
 	case !has("podsweep"):
-	case has("keep"):
+	case has("keep") || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wordsForKeep, word) }):
 		return keepMark
 	case has("ttl"):
 		return ttlAnnotation

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -53,8 +54,10 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 		return nil, sweep.Options{}, errors.New("PODSWEEP_NAMESPACE_SELECTOR needs a cluster, because a dump of pods has no namespace labels; use --namespace with --from")
 	}
 	if !scope.IsSet() {
-		// Whoever made the dump has chosen the namespaces.
-		scope = config.Scope{All: true}
+		// Whoever made the dump has chosen the namespaces, so only exclusions that were typed apply.
+		if scope.All = true; slices.Equal(scope.Exclude, []string{"kube-*"}) {
+			scope.Exclude = nil
+		}
 	}
 	opts := s.options(scope)
 	lookups := f.newLookups()
