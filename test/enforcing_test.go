@@ -172,7 +172,13 @@ func (w *world) applyPreset(form, preset string) {
 func (w *world) expectPresetEnforces(preset string) {
 	w.seedCases(preset)
 	w.seedCustomOwnersPods(preset)
-	run := w.sweep(0, "-f", "rules.yaml", "--jitter", "0s", "--rate", "unlimited").neverSays("permission", "forbidden")
+	run := w.sweep(0, "-f", "rules.yaml", "--jitter", "0s", "--rate", "unlimited").neverSays("forbidden")
+	for line := range strings.Lines(run.output()) {
+		// The read for endsWithPod is not granted by default, and gives only a note.
+		if strings.Contains(line, "permission") && !strings.Contains(line, "goes after an hour") {
+			w.Errorf("a permission is lacking: %s", line)
+		}
+	}
 	if !slices.ContainsFunc(run.report().Pods, func(pod reportedPod) bool {
 		return pod.Namespace == w.namespace && (pod.Outcome == "deleted" || onlyReport(preset))
 	}) {
