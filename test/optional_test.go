@@ -45,9 +45,10 @@ func TestMarksCostAFewRequestsAndAForbiddenReadOnlyItsOwnMarks(t *testing.T) {
 
 	// A dump supplies the same marks.
 	w.write("dump.json", w.kubectl("", "get", "pods,jobs,cronjobs", "-o", "json", "--show-managed-fields"))
-	w.podsweep(0, "plan", "-o", "json", "--from", "dump.json", "--strict").counts(counts{"kept": 2})
+	w.podsweep(0, "plan", "-o", "json", "--from", "dump.json").counts(counts{"kept": 2})
 	w.write("dump.json", w.kubectl("", "get", "pods", "-o", "json", "--show-managed-fields"))
-	w.podsweep(0, "plan", "-o", "json", "--from", "dump.json", "--strict").counts(counts{"would-delete": 2})
+	w.podsweep(0, "plan", "-o", "json", "--from", "dump.json").counts(counts{"would-delete": 2}).neverSays("does not answer a look-up")
+	w.podsweep(0, "plan", "-o", "json", "--from", "dump.json", "--exclude-namespaces", w.namespace).reports(outcomes{})
 }
 
 func TestAFailedReadOfMarksKeepsThePods(t *testing.T) {
