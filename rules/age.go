@@ -25,7 +25,7 @@ func (in input) ageStart(r *rule) (since time.Time, unknown detail) {
 		}
 	}
 	if since.IsZero() {
-		return since, podUndated{}
+		return since, undated{in.job != nil}
 	}
 	return since, nil
 }
@@ -74,8 +74,14 @@ func readOlderThan(v value, r *rule) check {
 }
 
 // ageLimit returns the rule's olderThan, or the pod's own time to live. As a
-// label, that can only lengthen the wait.
+// label, or on a Job, that can only lengthen the wait.
 func (e *evaluation) ageLimit(r *rule) (limit time.Duration, fromTTL bool) {
+	if e.job != nil {
+		if ttl, _ := longestTTL(&e.job.ObjectMeta); ttl > r.olderThan && r.action.removes() {
+			return ttl, true
+		}
+		return r.olderThan, false
+	}
 	limit, fromTTL = e.annotatedAgeLimit(r)
 	if ttl, err := e.ttlLabel(); err == nil && ttl > limit && r.action == actionDelete {
 		return ttl, true

@@ -3,6 +3,7 @@ package rules
 import (
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/duration"
@@ -84,10 +85,14 @@ func fromPod(part func(*podstate.Pod) string) func(input, finding) string {
 	return func(in input, f finding) string { return f.foundOr(part(&in.pod)) }
 }
 
-// An evaluation is one pod, with the facts and the time by which it is judged.
+// An evaluation is one pod or Job, with the facts and the time by which it is judged.
 type evaluation struct {
-	set   *Set
+	set    *Set
+	rules  *ruleIndex
+	guards []guard
+	// If job is set, pod stands for it.
 	pod   podstate.Pod
+	job   *batchv1.Job
 	facts Facts
 	now   time.Time
 
@@ -97,12 +102,16 @@ type evaluation struct {
 }
 
 func (set *Set) newEvaluation(pod *corev1.Pod, facts Facts, now time.Time) *evaluation {
-	e := &evaluation{set: set, pod: podstate.Of(pod), facts: facts, now: now}
+	e := &evaluation{set: set, rules: &set.forPods, guards: guards, pod: podstate.Of(pod), facts: facts, now: now}
 	if ttl, ok := pod.Annotations[ttlAnnotation]; ok {
 		e.hasTTL = true
 		e.ttl, e.ttlError = duration.Parse(ttl)
 	}
 	return e
+}
+
+func (set *Set) newJobEvaluation(job *batchv1.Job, facts Facts, now time.Time) *evaluation {
+	return &evaluation{set: set, rules: &set.forJobs, guards: jobGuards, pod: podstate.OfJob(job), job: job, facts: facts, now: now}
 }
 
 // An input is all that a check may depend on. Besides the evaluation, that is

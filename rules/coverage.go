@@ -20,7 +20,7 @@ func (set *Set) Covering(pod *corev1.Pod, now time.Time) []string {
 	var names []string
 	for _, r := range set.rules {
 		// Apart from a when, age only ever starts a rule. But it ends a for, or starts an exemption.
-		if later.match(r).certain() || r.mayEnd() && today.match(r).certain() {
+		if !r.forJobs && (later.match(r).certain() || r.mayEnd() && today.match(r).certain()) {
 			names = append(names, r.name)
 		}
 	}

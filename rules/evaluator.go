@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -42,23 +43,26 @@ type Evaluator struct {
 	now      time.Time
 
 	// batch holds the pods that wait for the look-ups in wants.
-	batch                     []addedPod
+	batch                     []added
 	wants                     []Lookup
 	batchBytes, maxBatchBytes int
 	// asked holds the look-ups that the resolver was given for this batch.
 	asked   map[Lookup]bool
 	ranking Ranking
+	jobs    *jobRecords
 }
 
-type addedPod struct {
+// An added is a pod or a Job.
+type added struct {
 	pod     *corev1.Pod
+	job     *batchv1.Job
 	decided func(Verdict)
 }
 
 // NewEvaluator returns an Evaluator that judges pods as of now. The pod self is
 // never removed. With a nil resolver, whatever needs a look-up is undecided.
 func (set *Set) NewEvaluator(resolver Resolver, self types.NamespacedName, now time.Time) *Evaluator {
-	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}, maxBatchBytes: defaultBatchBytes}
+	e := &Evaluator{set: set, resolver: resolver, now: now, asked: map[Lookup]bool{}, maxBatchBytes: defaultBatchBytes, jobs: newJobRecords()}
 	optional, ok := resolver.(OptionalResolver)
 	e.facts = Facts{Find: e.find, Self: self, Optional: ok && optional.ResolvesOptional()}
 	return e
@@ -78,13 +82,17 @@ func (e *Evaluator) LimitMemory(bytes int) { e.maxBatchBytes = bytes }
 // Add, Finish and Explain fail only if ctx has ended, and return its cause.
 // Some pods may then have no verdict.
 func (e *Evaluator) Add(ctx context.Context, pod *corev1.Pod, decided func(Verdict)) error {
+	return e.add(ctx, added{pod: pod, decided: decided})
+}
+
+func (e *Evaluator) add(ctx context.Context, a added) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if waits := e.judge(addedPod{pod, decided}); !waits {
+	if waits := e.judge(a); !waits {
 		return nil
 	}
-	if e.batchBytes += pod.Size() + podOverheadBytes; e.batchBytes < e.maxBatchBytes && len(e.batch) < maxBatch {
+	if e.batchBytes += a.pod.Size() + a.job.Size() + podOverheadBytes; e.batchBytes < e.maxBatchBytes && len(e.batch) < maxBatch {
 		return nil
 	}
 	return e.judgeBatch(ctx)
@@ -96,15 +104,20 @@ func (e *Evaluator) Finish(ctx context.Context) error {
 		return err
 	}
 	e.ranking.finish()
+	e.jobs.finish()
 	return nil
 }
 
 // Explain shows every step of the verdict on a pod that was added. Call it
 // after Finish. It also makes the look-ups that the verdict did not need.
 func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, error) {
+	return e.explain(ctx, func() Explanation { return e.set.Explain(pod, e.facts, e.now, &e.ranking) })
+}
+
+func (e *Evaluator) explain(ctx context.Context, attempt func() Explanation) (Explanation, error) {
 	defer clear(e.asked)
 	for ctx.Err() == nil {
-		explanation := e.set.Explain(pod, e.facts, e.now, &e.ranking)
+		explanation := attempt()
 		if len(explanation.Wants) == 0 {
 			return explanation, nil
 		}
@@ -116,13 +129,29 @@ func (e *Evaluator) Explain(ctx context.Context, pod *corev1.Pod) (Explanation, 
 // judge puts a pod in the batch if it needs a look-up. Otherwise it passes the
 // pod to the ranking, which calls decided at once unless the pod is among the
 // newest so far.
-func (e *Evaluator) judge(added addedPod) (waits bool) {
-	j := e.set.judge(e.set.newEvaluation(added.pod, e.facts, e.now))
-	if len(j.wants) > 0 {
-		e.batch, e.wants = append(e.batch, added), append(e.wants, j.wants...)
-		return true
+func (e *Evaluator) judge(a added) (waits bool) {
+	var subject *evaluation
+	if a.job != nil {
+		subject = e.set.newJobEvaluation(a.job, e.facts, e.now)
+	} else {
+		subject = e.set.newEvaluation(a.pod, e.facts, e.now)
 	}
-	e.ranking.add(added.pod, j, added.decided)
+	j := subject.judge()
+	withJobs := a.pod != nil && e.facts.jobs != nil
+	if withJobs && len(j.wants) == 0 {
+		j.hold, j.wants = subject.holdOnJob(j.conclusion)
+	}
+	switch {
+	case len(j.wants) > 0:
+		e.batch, e.wants = append(e.batch, a), append(e.wants, j.wants...)
+		return true
+	case a.job != nil:
+		e.ranking.add(subject.pod.Pod, j, e.jobs.record(subject, j, a.decided))
+	case withJobs:
+		e.ranking.add(a.pod, j, e.jobs.addPod(subject, j, a.decided))
+	default:
+		e.ranking.add(a.pod, j, verdictFunc(a.decided))
+	}
 	return false
 }
 
@@ -158,6 +187,9 @@ func (e *Evaluator) resolve(ctx context.Context, wants []Lookup) {
 // find treats a look-up that the resolver left unanswered as undecided. Asking
 // for it again might never end.
 func (e *Evaluator) find(lookup Lookup) (Answer, bool) {
+	if answer, found := e.jobs.answer(lookup); found {
+		return answer, true
+	}
 	if e.resolver != nil {
 		if answer, found := e.resolver.Find(lookup); found {
 			return answer, true

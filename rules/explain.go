@@ -15,6 +15,8 @@ type Explanation struct {
 	Rules  []RuleResult
 	Owners []OwnerResult
 	Guards []GuardResult
+	// PodResults is for a Job.
+	PodResults []PodResult
 	// Due is when a pod that stays would be removed, if nothing but the time
 	// changes. It is zero if that never happens.
 	Due time.Time
@@ -47,43 +49,52 @@ type GuardResult struct {
 // also makes the look-ups.
 func (set *Set) Explain(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) Explanation {
 	x := explainer{evaluation: set.newEvaluation(pod, facts, now), ranking: ranking}
-	verdict, _ := set.judgeRanked(pod, facts, now, ranking)
-	explanation := Explanation{Verdict: verdict}
-	for _, r := range set.rules {
-		explanation.Rules = append(explanation.Rules, x.explainRule(r))
+	return x.explain(func(at time.Time) judgement { return set.newEvaluation(pod, facts, at).judgeRanked(ranking) })
+}
+
+func (x *explainer) explain(judgeAt func(time.Time) judgement) Explanation {
+	j := judgeAt(x.now)
+	explanation := Explanation{Verdict: j.verdict()}
+	if explanation.ranks = j.ranks; j.heldUntil.After(x.now) {
+		x.moments = append(x.moments, j.heldUntil)
 	}
-	for _, g := range guards {
+	for _, r := range x.set.rules {
+		if slices.Contains(x.rules.byAction[r.action], r) {
+			explanation.Rules = append(explanation.Rules, x.explainRule(r))
+		}
+	}
+	above := guard{"mark above it", deleteAndForce, check{test: func(in input) finding {
+		return in.markedAbove(actionDelete, cmp.Or(j.since, in.pod.AgeStart))
+	}}}
+	for _, g := range append(slices.Clip(x.guards), above) {
 		f := x.run(g.check, input{evaluation: x.evaluation})
 		explanation.Guards = append(explanation.Guards, GuardResult{g.name, joinActions(g.stops, ", "), f.foundOr("")})
 	}
-	above := x.run(check{test: func(in input) finding {
-		return in.markedAbove(actionDelete, cmp.Or(verdict.Since, in.pod.AgeStart))
-	}}, input{evaluation: x.evaluation})
-	explanation.Guards = append(explanation.Guards, GuardResult{"mark above it", joinActions(deleteAndForce, ", "), above.foundOr("")})
-	explanation.Owners = x.explainOwners()
+	if x.job == nil {
+		explanation.Owners = x.explainOwners()
+	}
 	explanation.Wants = x.wants
 
 	for !explanation.Decision.Removes() && explanation.Due.IsZero() && len(x.moments) > 0 {
 		moment := slices.MinFunc(x.moments, time.Time.Compare)
 		x.moments = slices.DeleteFunc(x.moments, moment.Equal)
-		if later, heldUntil := set.judgeRanked(pod, facts, moment, ranking); later.Decision.Removes() {
+		if later := judgeAt(moment); later.decision.Removes() {
 			explanation.Due = moment
-		} else if heldUntil.After(moment) {
-			x.moments = append(x.moments, heldUntil)
+		} else if later.heldUntil.After(moment) {
+			x.moments = append(x.moments, later.heldUntil)
 		}
 	}
 	return explanation
 }
 
-// judgeRanked returns the verdict on a pod by a ranking that is complete.
-func (set *Set) judgeRanked(pod *corev1.Pod, facts Facts, now time.Time, ranking *Ranking) (v Verdict, heldUntil time.Time) {
-	j := set.judge(set.newEvaluation(pod, facts, now))
+// judgeRanked judges by a ranking that is complete.
+func (e *evaluation) judgeRanked(ranking *Ranking) judgement {
+	j := e.judge()
 	for i, entry := range j.ranks {
-		j.ranks[i].leads = ranking.leads(pod, entry.rule, entry.group)
+		j.ranks[i].leads = ranking.leads(e.pod.Pod, entry.rule, entry.group)
 	}
-	v = j.withNewest(j.ranks).verdict()
-	v.ranks = j.ranks
-	return v, j.heldUntil
+	j.conclusion = j.withNewest(keptAsNewest(j.ranks))
+	return j
 }
 
 // An explainer runs checks, and collects what their findings want and foresee.

@@ -16,6 +16,9 @@ type Facts struct {
 	Self types.NamespacedName
 	// Optional is set if Find also answers the look-ups that are Optional.
 	Optional bool
+
+	// jobs is set by an Evaluator that has been given the Jobs.
+	jobs *jobRecords
 }
 
 // A Lookup asks about one of a pod's owners, its node, or the marks above it.

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"podsweep/internal/gitops"
 )
 
 // The guards in this file read what other tools put on a pod. Each mark counts
@@ -10,13 +12,7 @@ import (
 
 const (
 	argoCDSyncOptions = "argocd.argoproj.io/sync-options"
-	argoCDTrackingID  = "argocd.argoproj.io/tracking-id"
-	argoCDInstance    = "argocd.argoproj.io/instance"
-	argoCDHook        = "argocd.argoproj.io/hook"
-	helmHook          = "helm.sh/hook"
 	fluxPrune         = "kustomize.toolkit.fluxcd.io/prune"
-	fluxKustomization = "kustomize.toolkit.fluxcd.io/name"
-	fluxHelmRelease   = "helm.toolkit.fluxcd.io/name"
 )
 
 // An otherKeepMark tells another tool not to remove an object. It is an
@@ -60,29 +56,9 @@ func (d appliedBy) String() string {
 	return d.tool + " applies it (" + d.key + "), and would create and run it again"
 }
 
-// appliedByGitOps leaves out hooks, which are not brought back when they are
-// missing. A hook is one only to a tool that knows it: a Flux Kustomization
-// applies a pod with a hook's annotation like any other.
 func appliedByGitOps(in input) finding {
-	labels, annotations := in.pod.Labels, in.pod.Annotations
-	switch {
-	case len(in.pod.OwnerReferences) > 0:
-	case annotations[argoCDTrackingID] != "" && !isArgoCDHook(annotations):
-		return holdsBecause(appliedBy{"Argo CD", argoCDTrackingID})
-	case labels[argoCDInstance] != "" && !isArgoCDHook(annotations):
-		return holdsBecause(appliedBy{"Argo CD", argoCDInstance})
-	case labels[fluxKustomization] != "":
-		return holdsBecause(appliedBy{"Flux", fluxKustomization})
-	case labels[fluxHelmRelease] != "" && annotations[helmHook] == "":
-		return holdsBecause(appliedBy{"Flux", fluxHelmRelease})
+	if mark := gitops.OnPod(&in.pod.ObjectMeta); mark != (gitops.Mark{}) {
+		return holdsBecause(appliedBy{mark.Tool, mark.Key})
 	}
 	return finding{}
-}
-
-// isArgoCDHook follows Argo CD, which runs Helm's hooks unless its own annotation is there.
-func isArgoCDHook(annotations map[string]string) bool {
-	if hook, ok := annotations[argoCDHook]; ok {
-		return strings.TrimSpace(hook) != "Skip"
-	}
-	return annotations[helmHook] != ""
 }

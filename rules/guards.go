@@ -42,8 +42,8 @@ var guards = []guard{
 // or else of the first that might. So a look-up is wanted only if its answer
 // could release the pod.
 func (e *evaluation) guardAgainst(a action) (strongest finding) {
-	for i := 0; i < len(guards) && strongest.truth != yes; i++ {
-		if g := &guards[i]; slices.Contains(g.stops, a) {
+	for i := 0; i < len(e.guards) && strongest.truth != yes; i++ {
+		if g := &e.guards[i]; slices.Contains(g.stops, a) {
 			if f := g.test(input{evaluation: e}); f.truth > strongest.truth {
 				strongest = f
 			}

@@ -66,6 +66,21 @@ func ReadMarks(kind string, object *metav1.ObjectMeta) Marks {
 	return Marks{unique.Make(m)}
 }
 
+func (m Marks) value() objectMarks {
+	if m == (Marks{}) {
+		return objectMarks{}
+	}
+	return m.handle.Value()
+}
+
+func marksOf(kind, namespace, name string, uid types.UID) Lookup {
+	l := Lookup{APIVersion: "batch/v1", Kind: kind, Namespace: namespace, Name: name, UID: uid, Marks: true}
+	if kind == "Namespace" {
+		l.APIVersion = "v1"
+	}
+	return l
+}
+
 // markedAbove goes by the mark that protects longest. The pod's age counts from since.
 func (e *evaluation) markedAbove(a action, since time.Time) finding {
 	var longest finding
@@ -76,29 +91,31 @@ func (e *evaluation) markedAbove(a action, since time.Time) finding {
 			longest = f
 		}
 	}
-	read := func(apiVersion, kind, name string, uid types.UID) (m objectMarks) {
-		answer, more, counts := e.findOptional(Lookup{APIVersion: apiVersion, Kind: kind, Namespace: e.pod.Namespace, Name: name, UID: uid, Marks: true})
+	read := func(kind, name string, uid types.UID) (m objectMarks) {
+		answer, more, counts := e.findOptional(marksOf(kind, e.pod.Namespace, name, uid))
 		switch wants = append(wants, more...); {
 		case !counts:
 		case !answer.decided():
 			consider(undecidedBy(marksUnknown{kind, name, answer.Problem}))
-		case answer.Marks != Marks{}:
-			m = answer.Marks.handle.Value()
+		default:
+			m = answer.Marks.value()
 			consider(m.keeps(e.now))
-			if a == actionDelete {
+			if a == actionDelete || e.job != nil {
 				consider(m.delays(e.now, since))
 			}
 		}
 		return m
 	}
 	for i := range e.pod.OwnerReferences {
-		if ref := &e.pod.OwnerReferences[i]; jobKind.matches(*ref) {
-			if job := read("batch/v1", "Job", ref.Name, ref.UID); job.cronJobName != "" {
-				read("batch/v1", "CronJob", job.cronJobName, job.cronJobUID)
+		if ref := &e.pod.OwnerReferences[i]; e.job != nil && cronJobKind.matches(*ref) {
+			read("CronJob", ref.Name, ref.UID)
+		} else if jobKind.matches(*ref) {
+			if job := read("Job", ref.Name, ref.UID); job.cronJobName != "" {
+				read("CronJob", job.cronJobName, job.cronJobUID)
 			}
 		}
 	}
-	read("v1", "Namespace", e.pod.Namespace, "")
+	read("Namespace", e.pod.Namespace, "")
 	longest.wants = wants
 	return longest
 }

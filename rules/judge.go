@@ -17,27 +17,37 @@ type judgement struct {
 	heldUntil time.Time
 	// ranks has an entry for each newest rule under which the pod competes.
 	ranks []rankEntry
+
+	// These are for a Job: the keep rule that holds its pods too, or might, and
+	// its conclusion if something later holds it.
+	keepsPods *match
+	report    *conclusion
+	// hold is for a pod whose Job is due.
+	hold podHold
 }
 
-// judge decides about one pod, in four steps: the strongest force, delete or
+// judge decides about one pod or Job, in four steps: the strongest force, delete or
 // report rule; the keep rules; the guards; and a report on a guarded pod. Only
 // newest is left, to the ranking.
-func (set *Set) judge(e *evaluation) judgement {
+func (e *evaluation) judge() judgement {
 	var j judgement
-	strongest, uncertain, wants := set.strongestMatch(e)
+	strongest, uncertain, wants := e.strongestMatch()
 	j.wants = wants
 
-	if strongest == nil && !set.ranks {
+	if strongest == nil && !e.rules.ranks && e.job == nil {
 		return j
 	}
 
-	keep := set.keepMatches(e)
+	keep := e.keepMatches()
 	// A pod that may soon be gone must not push another one out of the newest.
 	if !uncertain && keep.undecided == nil && !e.pod.Terminating() {
 		j.ranks = keep.ranks
 	}
-	if keep.mayRank || strongest != nil && keep.holds == nil {
+	if keep.mayRank || strongest != nil && keep.holds == nil || e.job != nil {
 		j.wants = append(j.wants, keep.wants...)
+	}
+	if e.job != nil {
+		j.keepsPods = keep.ofPods()
 	}
 	if strongest == nil {
 		return j
@@ -55,15 +65,23 @@ func (set *Set) judge(e *evaluation) judgement {
 		j.warning = misspelled
 	}
 	// Neither a guard nor a removing rule that is undecided hides a report.
-	if keep.undecided == nil && (j.decision == Keep || j.decision == Block && j.undecided) {
-		report, wants := e.firstMatch(set.byAction[actionReport])
-		j.wants = append(j.wants, wants...)
-		if report.certain() {
-			j.grounds = reportedInstead{e.matched(report), strongest.rule, j.grounds, j.decision == Keep}
-			j.decision, j.rule, j.since = Report, report.rule, report.since
+	held := j.decision == Keep || j.decision == Block && j.undecided
+	if keep.undecided == nil && (held || e.job != nil && j.decision.Removes()) {
+		m, wants := e.firstMatch(e.rules.byAction[actionReport])
+		if j.wants = append(j.wants, wants...); m.certain() {
+			j.report = &conclusion{decision: Report, rule: m.rule, since: m.since, grounds: e.matched(m)}
+		}
+		if held && j.report != nil {
+			j.conclusion = j.reportedBy(*j.report)
 		}
 	}
 	return j
+}
+
+func (c conclusion) reportedBy(report conclusion) conclusion {
+	c.grounds = reportedInstead{report.grounds, c.rule, c.grounds, c.decision == Keep}
+	c.decision, c.rule, c.since = Report, report.rule, report.since
+	return c
 }
 
 // guardFor applies the guards to a match. They may look something up only for a
@@ -85,11 +103,11 @@ func (e *evaluation) guardFor(m *match, due bool) finding {
 
 // strongestMatch returns the force, delete or report rule that decides about
 // the pod, or nil. It is uncertain if that rests on something undecided.
-func (set *Set) strongestMatch(e *evaluation) (strongest *match, uncertain bool, wants []Lookup) {
+func (e *evaluation) strongestMatch() (strongest *match, uncertain bool, wants []Lookup) {
 	// A force rule that a guard or a finalizer stops still beats a delete rule,
 	// even if it only might match. Otherwise a failed look-up would remove more.
 	var stopped, mightForce *match
-	for _, r := range set.byAction[actionForce] {
+	for _, r := range e.rules.byAction[actionForce] {
 		m := e.match(r)
 		if m == nil {
 			continue
@@ -109,13 +127,13 @@ func (set *Set) strongestMatch(e *evaluation) (strongest *match, uncertain bool,
 		return stopped, !stopped.certain() || mightForce != nil, wants
 	}
 
-	strongest, more := e.firstMatch(set.byAction[actionDelete])
+	strongest, more := e.firstMatch(e.rules.byAction[actionDelete])
 	wants = append(wants, more...)
 	if !strongest.certain() {
 		strongest = cmp.Or(mightForce, strongest)
 	}
 	if strongest == nil {
-		strongest, more = e.firstMatch(set.byAction[actionReport])
+		strongest, more = e.firstMatch(e.rules.byAction[actionReport])
 		wants = append(wants, more...)
 	}
 	return strongest, strongest != nil && !strongest.certain(), wants
@@ -150,6 +168,8 @@ func (e *evaluation) conclude(m *match, guard finding, mayKeep *match) conclusio
 
 func (e *evaluation) removalBy(a action) Decision {
 	switch {
+	case e.job != nil:
+		return Delete
 	case a == actionForce:
 		return Force
 	case e.pod.Phase&podstate.MayBeRunning != 0:
@@ -178,8 +198,8 @@ type keepResult struct {
 	wants   []Lookup
 }
 
-func (set *Set) keepMatches(e *evaluation) (keep keepResult) {
-	for _, r := range set.byAction[actionKeep] {
+func (e *evaluation) keepMatches() (keep keepResult) {
+	for _, r := range e.rules.byAction[actionKeep] {
 		m := e.match(r)
 		if m == nil {
 			continue
@@ -194,5 +214,20 @@ func (set *Set) keepMatches(e *evaluation) (keep keepResult) {
 			keep.holds = cmp.Or(keep.holds, m)
 		}
 	}
+	if m := e.keptWithJob(); m.certain() {
+		keep.holds = cmp.Or(keep.holds, m)
+	} else {
+		keep.undecided = cmp.Or(keep.undecided, m)
+	}
 	return keep
+}
+
+// ofPods returns the match that holds the pods of a Job too, or might.
+func (keep keepResult) ofPods() *match {
+	for _, m := range []*match{keep.holds, keep.undecided} {
+		if m != nil && m.rule.forJobs {
+			return m
+		}
+	}
+	return nil
 }

@@ -12,6 +12,9 @@ type key struct {
 
 	// actions may use the key; nil means all.
 	actions []action
+	// notForJobs, unless empty, is why a rule for Jobs cannot have the key.
+	notForJobs  string
+	onlyForJobs bool
 	// ruleOnly keys cannot stand under unless.
 	ruleOnly bool
 	// A symptom's start is where an unfinished pod's age counts from.
@@ -41,38 +44,43 @@ var (
 // refers back to it.
 func init() {
 	keepOnly := []action{actionKeep}
+	const noContainers = "a Job has no containers of its own; select by reason, or by when over job.status"
 	keys = []key{
 		{name: "name", shape: "word", read: readName, ruleOnly: true,
 			doc: "Required and unique. It names the rule in reports and metrics."},
 		{name: "action", shape: "action", read: readAction, ruleOnly: true,
 			doc: "`delete` (the default), `keep`, `report`, or `force`: delete with grace period 0 and no eviction."},
+		{name: "kind", shape: "kind", read: readKind, ruleOnly: true,
+			doc: "`Pod` (the default) or `Job`. A Job is removed with its pods."},
 		{name: "ageFrom", shape: "ageFrom", read: readAgeFrom,
 			doc: "`created` counts age from the pod's creation instead of from the end of its work."},
 		{name: "phase", shape: "phases", read: readPhase,
 			doc: "`Pending`, `Running`, `Succeeded`, `Failed` or `Unknown`. Removing rules and `newest` default to Succeeded and Failed; other rules to all."},
 		{name: "namespace", shape: "globs", read: readNamespace, selects: true,
 			doc: "Globs for the namespace. It only filters the namespaces that the settings sweep."},
-		{name: "podName", shape: "globs", read: readPodName, selects: true,
+		{name: "podName", shape: "globs", read: readObjectName, selects: true, notForJobs: "it selects pods; write jobName",
 			doc: "Globs for the pod's name."},
+		{name: "jobName", shape: "globs", read: readObjectName, selects: true, onlyForJobs: true,
+			doc: "Globs for the Job's name."},
 		{name: "labels", shape: "selector", read: readLabels, selects: true,
 			doc: "A kubectl selector, or a mapping of exact values."},
 		{name: "annotations", shape: "selector", read: readAnnotations, selects: true,
 			doc: "The same, for annotations."},
 		{name: "ownerKind", shape: "words", read: readOwnerKind, selects: true,
 			doc: "`Kind` or `Kind.group` of any owner reference, in any letter case. A built-in kind's bare name, such as `Job`, means only the built-in one."},
-		{name: "terminating", shape: "boolean", read: readTerminating, actions: []action{actionForce, actionReport}, needsPhase: true,
+		{name: "terminating", shape: "boolean", read: readTerminating, notForJobs: "a Job that is terminating always stays; remove it", actions: []action{actionForce, actionReport}, needsPhase: true,
 			doc: "`true`: the pod is already marked for deletion. `false`: it is not."},
 		{name: "reason", shape: "globs", read: readReason, symptom: true,
 			doc: "Globs, in any letter case, for the reason of the pod, of a condition or of a container's current state. An init container counts unless it succeeded."},
-		{name: "exitCode", shape: "integers", read: readExitCode, symptom: true,
+		{name: "exitCode", shape: "integers", read: readExitCode, notForJobs: noContainers, symptom: true,
 			doc: "The exit code of any container that is not running now. An init container counts unless it succeeded."},
-		{name: "minRestarts", shape: "count", read: readMinRestarts, symptom: true, needsPhase: true,
+		{name: "minRestarts", shape: "count", read: readMinRestarts, notForJobs: noContainers, symptom: true, needsPhase: true,
 			doc: "A container has restarted at least this often, and the pod is not Ready."},
-		{name: "containerExited", shape: "words", read: readContainerExited, symptom: true, needsPhase: true,
+		{name: "containerExited", shape: "words", read: readContainerExited, notForJobs: noContainers, symptom: true, needsPhase: true,
 			doc: "The container of this name has ended and will not be restarted."},
-		{name: "onlySidecarsLeft", shape: "globs", read: readOnlySidecarsLeft, symptom: true, needsPhase: true,
+		{name: "onlySidecarsLeft", shape: "globs", read: readOnlySidecarsLeft, notForJobs: noContainers, symptom: true, needsPhase: true,
 			doc: "Globs for the sidecars' names. At least one regular container has another name, and every such container has ended and will not be restarted."},
-		{name: "node", shape: "nodes", read: readNode, symptom: true, needsPhase: true,
+		{name: "node", shape: "nodes", read: readNode, notForJobs: "a Job is on no node; remove it", symptom: true, needsPhase: true,
 			doc: "The pod's node is `gone` or `notReady`."},
 		{name: "owner", shape: "owners", read: readOwner,
 			doc: "`none` (no owner references), `gone` (every owner is confirmed gone), `missing` (either), `present` (an owner exists) or `finished` (the controller, or else every owner, exists and has finished)."},
@@ -85,10 +93,10 @@ func init() {
 		{name: "groupBy", shape: "word", read: readGroupBy, actions: keepOnly, ruleOnly: true,
 			doc: "Count `newest` for each value of this label, or for each `owner`. A pod without one is no match."},
 		{name: "when", shape: "expression", read: readWhen, readsClock: true,
-			doc: "A CEL expression over `pod` and `now`."},
+			doc: "A CEL expression over `pod` and `now`, or over `job` and `now`."},
 		{name: "unless", shape: "unless", read: readUnless, ruleOnly: true,
 			doc: "A mapping of conditions, or a list of such mappings. A pod that meets one is exempt from this rule alone."},
-		{name: "removeFinalizers", shape: "words", read: readRemoveFinalizers, actions: []action{actionForce}, ruleOnly: true,
+		{name: "removeFinalizers", shape: "words", read: readRemoveFinalizers, notForJobs: "a Job with a finalizer always stays; remove it", actions: []action{actionForce}, ruleOnly: true,
 			doc: "The finalizers to remove, by exact name. A pod with any other finalizer is `blocked`."},
 	}
 	for i := range keys {

@@ -16,9 +16,12 @@ func Selectors(sets ...*Set) (fieldSelector, labelSelector string) {
 	var relevant []*rule
 	var phases podstate.Phases
 	for _, set := range sets {
+		if set.MatchesJobs() {
+			return "", ""
+		}
 		for _, r := range set.rules {
 			// A plain keep rule only matters for pods that another rule selects.
-			if r.action != actionKeep || r.newest > 0 {
+			if !r.forJobs && (r.action != actionKeep || r.newest > 0) {
 				relevant = append(relevant, r)
 				phases |= r.phases
 			}
@@ -77,7 +80,7 @@ func all(rules []*rule, holds func(*rule) bool) bool {
 }
 
 // Ranks reports whether a verdict can depend on the other pods of a namespace.
-func (set *Set) Ranks() bool { return set.ranks }
+func (set *Set) Ranks() bool { return set.forPods.ranks }
 
 // OutsideOf returns the rules that have a namespace condition, none of whose
 // globs reaches a namespace that is swept.

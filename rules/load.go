@@ -24,12 +24,11 @@ type Source struct {
 // A Set is compiled rules. It is safe for concurrent use.
 type Set struct {
 	// rules has the files' own rules first, then the presets'.
-	rules    []*rule
-	byAction map[action][]*rule
+	rules            []*rule
+	forPods, forJobs ruleIndex
 	// owners has the entries of the files, without the built-in ones.
 	owners    ownerEntries
 	lastOwner atomic.Pointer[entriesOfKind]
-	ranks     bool
 	warnings  []string
 }
 
@@ -150,7 +149,7 @@ func (l *loader) compile() *Set {
 		l.nodes[maxRules].Fail(fmt.Sprintf("more than the limit of %d rules; merge rules with lists or selectors", maxRules))
 		return nil
 	}
-	set := &Set{byAction: map[action][]*rule{}, owners: compileOwnerEntries(l.owners)}
+	set := &Set{owners: compileOwnerEntries(l.owners)}
 	named := map[string]*yamlnode.Node{}
 	for _, n := range append(l.nodes, l.presetRules()...) {
 		if !n.Is(yamlnode.Mapping, "the rule") {
@@ -162,10 +161,9 @@ func (l *loader) compile() *Set {
 		}
 		named[r.name] = n.Get("name")
 		set.rules = append(set.rules, r)
-		set.byAction[r.action] = append(set.byAction[r.action], r)
-		set.ranks = set.ranks || r.newest > 0
 	}
 	l.narrowPresets(set.rules)
+	set.indexRules()
 	l.warnOfReplacedAges()
 	warnOfUnrankedPhases(set.rules)
 	l.warnOfMistakes(set.rules)

@@ -9,7 +9,7 @@ func readNamespace(v value, r *rule) check {
 	}
 }
 
-func readPodName(v value, _ *rule) check {
+func readObjectName(v value, _ *rule) check {
 	names := v.globs(podNameAlphabet)
 	return check{
 		test:        func(in input) finding { return holdsIf(names.match(in.pod.Name)) },

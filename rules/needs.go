@@ -11,6 +11,7 @@ import (
 // Needs is what a sweep by a Set asks of the cluster, besides listing pods.
 type Needs struct {
 	Delete, Evict, RemoveFinalizers, Nodes bool
+	ListJobs, DeleteJobs                   bool
 	// Owners are the resources of the owners that a sweep may look up.
 	Owners []schema.GroupResource
 	// OtherOwners are the further kinds that it may look up, but whose resources
@@ -23,6 +24,7 @@ func (set *Set) Needs() Needs {
 	var needs Needs
 	for _, r := range set.rules {
 		needs.Delete = needs.Delete || r.action.removes()
+		needs.ListJobs, needs.DeleteJobs = needs.ListJobs || r.forJobs, needs.DeleteJobs || r.forJobs && r.action.removes()
 		needs.Evict = needs.Evict || r.action == actionDelete && r.phases&podstate.MayBeRunning != 0
 		needs.RemoveFinalizers = needs.RemoveFinalizers || len(r.removeFinalizers) > 0
 		for _, clause := range append([]*rule{r}, r.unless...) {
@@ -31,7 +33,7 @@ func (set *Set) Needs() Needs {
 			}
 		}
 		for _, g := range guards {
-			if slices.Contains(g.stops, r.action) {
+			if !r.forJobs && slices.Contains(g.stops, r.action) {
 				needs.add(g.check, set, r)
 			}
 		}

@@ -46,7 +46,7 @@ func readNewest(v value, r *rule) check {
 // from since. A late write to a finished pod's status moves its age, but must
 // not move it ahead of others.
 func (e *evaluation) rankTimes(r *rule, since time.Time) (earliest, latest time.Time) {
-	if r.fromCreation || !e.pod.Finished() {
+	if r.fromCreation || !e.pod.Finished() || e.job != nil {
 		return since, since
 	}
 	return e.pod.WorkEnded()
@@ -61,7 +61,7 @@ func (e *evaluation) rankEntry(m *match, keptEarlier bool) rankEntry {
 // for unfinished pods. With no phase it does not, unlike other keep rules.
 func warnOfUnrankedPhases(rules []*rule) {
 	for _, keep := range rules {
-		if keep.newest == 0 || keep.has("phase") {
+		if keep.newest == 0 || keep.forJobs || keep.has("phase") {
 			continue
 		}
 		i := slices.IndexFunc(rules, func(r *rule) bool { return r.action.removes() && r.phases&^podstate.Finished != 0 })

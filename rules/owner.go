@@ -43,7 +43,7 @@ var (
 	versionPattern = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?(\.|$)`)
 )
 
-func readOneKind(v value) ownerKind {
+func readOneKind(v value, ownsPods bool) ownerKind {
 	typed, ok := v.word()
 	word := strings.ToLower(typed)
 	kind, group, qualified := strings.Cut(word, ".")
@@ -60,7 +60,7 @@ func readOneKind(v value) ownerKind {
 		if qualified && group != builtIn.group && slices.Contains([]string{"apps", "batch", "core"}, group) {
 			v.refuse("can never match; that kind is not in that group, so write its bare name")
 		}
-		if through := ownsThrough[kind]; through != "" {
+		if through := ownsThrough[kind]; through != "" && ownsPods {
 			v.warn("matches only a pod that it owns directly, and its own pods belong to a " + through)
 		}
 	}
@@ -96,7 +96,7 @@ func (e *evaluation) ownedBy(kind ownerKind) bool {
 }
 
 func readOwnerKind(v value, r *rule) check {
-	r.ownerKinds = anyOf(v, readOneKind)
+	r.ownerKinds = anyOf(v, func(item value) ownerKind { return readOneKind(item, !r.forJobs) })
 	return check{
 		test:     func(in input) finding { return holdsIf(slices.ContainsFunc(r.ownerKinds, in.ownedBy)) },
 		describe: fromPod(describeOwners),

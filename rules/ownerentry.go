@@ -99,7 +99,7 @@ var kindGlobPattern = regexp.MustCompile(`^([a-z0-9*?.-]|\[\^?[a-z0-9-]+\])+$`)
 func readEntryKind(v value, e *ownerEntry) {
 	e.kind = strings.TrimSpace(v.Text)
 	if !strings.ContainsAny(e.kind, globCharacters) {
-		kind := readOneKind(v)
+		kind := readOneKind(v, true)
 		e.pattern, e.anyGroup = kind.String(), kind.anyGroup
 		return
 	}

@@ -147,7 +147,7 @@ func ownerGuardNeeds(n *Needs, set *Set, r *rule) {
 // unknownController returns the pod's controller if a rule of the user's removes
 // the pod without naming that custom kind, and no entry describes it either.
 func (e *evaluation) unknownController(r *rule) *metav1.OwnerReference {
-	if r.ownerKinds != nil || isPresetFile(r.source.File) {
+	if r.ownerKinds != nil || r.forJobs || isPresetFile(r.source.File) {
 		return nil
 	}
 	// The group of a custom resource always has a dot.

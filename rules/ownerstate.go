@@ -54,7 +54,11 @@ func (want ownerStates) needs(n *Needs, set *Set, r *rule) {
 		}
 	}
 	if kinds == nil && want.gone != want.present {
-		n.addWorkloads()
+		if r.forJobs {
+			n.addKind(cronJobKind, nil)
+		} else {
+			n.addWorkloads()
+		}
 		n.addEntries(set.owners, func(e *ownerEntry) bool { return !e.resource.Empty() })
 	}
 	if kinds == nil && want.finished {

@@ -25,7 +25,11 @@ var statusHints = map[string]string{
 
 func readPhase(v value, r *rule) check {
 	r.phases = 0
-	for _, phase := range anyOf(v, readOnePhase) {
+	read := readOnePhase
+	if r.forJobs {
+		read = readOneJobPhase
+	}
+	for _, phase := range anyOf(v, read) {
 		r.phases |= phase
 	}
 	return phaseIn(r.phases)

@@ -255,8 +255,7 @@ func TestExplainGivesThePlansVerdictAndATrueDueTime(t *testing.T) {
 				continue
 			}
 			goesAt := func(at time.Time) bool {
-				v, _ := set.judgeRanked(pod.Pod, facts, at, &evaluator.ranking)
-				return v.Decision.Removes()
+				return set.newEvaluation(pod.Pod, facts, at).judgeRanked(&evaluator.ranking).decision.Removes()
 			}
 			if e.Due.IsZero() && goesAt(Now.Add(99*day)) || !e.Due.IsZero() && (!goesAt(e.Due) || goesAt(e.Due.Add(-time.Second))) {
 				t.Fatalf("%s is not due at %s", pod.Name, e.Due)

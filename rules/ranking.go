@@ -53,7 +53,19 @@ type rankedPod struct {
 	order   int
 	entries []rankEntry
 	conclusion
-	decided func(Verdict)
+	to receiver
+}
+
+// A receiver gets a conclusion once it is known whether a rule keeps the pod or
+// Job as one of the newest.
+type receiver interface {
+	receive(c conclusion, newest *rule)
+}
+
+type verdictFunc func(Verdict)
+
+func (decided verdictFunc) receive(c conclusion, newest *rule) {
+	decided(c.withNewest(newest).verdict())
 }
 
 // keptAsNewest returns the first rule that keeps a pod as one of the newest, or nil.
@@ -67,22 +79,22 @@ func keptAsNewest(entries []rankEntry) *rule {
 }
 
 // withNewest makes a conclusion final. It is the one place that applies newest.
-func (c conclusion) withNewest(entries []rankEntry) conclusion {
-	if keep := keptAsNewest(entries); keep != nil && c.decision != Ignore {
+func (c conclusion) withNewest(keep *rule) conclusion {
+	if keep != nil && c.decision != Ignore {
 		return conclusion{decision: Keep, rule: keep, since: c.since, grounds: amongNewest{keep}, protected: c.decision.Removes()}
 	}
 	return c
 }
 
-// add enters a pod, and calls decided for each pod that this leaves with no
+// add enters a pod, and passes on the conclusion of each pod that this leaves with no
 // lead. That may be the new pod itself.
-func (r *Ranking) add(pod *corev1.Pod, j judgement, decided func(Verdict)) {
+func (r *Ranking) add(pod *corev1.Pod, j judgement, to receiver) {
 	if len(j.ranks) == 0 {
-		decided(j.verdict())
+		to.receive(j.conclusion, nil)
 		return
 	}
 	r.added++
-	ranked := &rankedPod{pod.Name, r.added, j.ranks, j.conclusion, decided}
+	ranked := &rankedPod{pod.Name, r.added, j.ranks, j.conclusion, to}
 	for i := range ranked.entries {
 		ranked.entries[i].leads, ranked.entries[i].pod = true, ranked
 	}
@@ -134,10 +146,9 @@ func (r *Ranking) finish() {
 
 // decide gives out the verdict, once.
 func (p *rankedPod) decide() {
-	if decided := p.decided; decided != nil {
-		final := p.withNewest(p.entries)
-		p.decided, p.grounds = nil, nil
-		decided(final.verdict())
+	if to, c := p.to, p.conclusion; to != nil {
+		p.to, p.grounds = nil, nil
+		to.receive(c, keptAsNewest(p.entries))
 	}
 }
 
@@ -151,7 +162,7 @@ func (r *Ranking) leads(pod *corev1.Pod, keep *rule, group string) bool {
 // Every pod must be added, whatever the decision: one that is too young to go
 // still counts among the newest.
 func (r *Ranking) Add(pod *corev1.Pod, v Verdict) {
-	r.add(pod, judgement{ranks: slices.Clone(v.ranks)}, func(Verdict) {})
+	r.add(pod, judgement{ranks: slices.Clone(v.ranks)}, verdictFunc(func(Verdict) {}))
 }
 
 // A Retention is the rule that keeps a pod as one of the newest, and why.

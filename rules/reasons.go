@@ -35,7 +35,7 @@ type (
 		terminating, dated, fromTTL bool
 	}
 	reportedInstead struct {
-		report  ruleMatched
+		report  detail
 		against *rule
 		// why is what the guard found, or else why the rule is undecided.
 		why     detail
@@ -174,7 +174,7 @@ type (
 	}
 	nodeUnknown    struct{ name, problem string }
 	symptomUndated struct{ key *key }
-	podUndated     struct{}
+	undated        struct{ isJob bool }
 	ageInTheFuture struct{}
 	whenFailed     struct{ problem string }
 )
@@ -182,9 +182,15 @@ type (
 func (d ownerUnknown) String() string   { return ownerName(d.ref) + ": " + d.problem }
 func (d nodeUnknown) String() string    { return "node " + d.name + ": " + d.problem }
 func (d symptomUndated) String() string { return "nothing records since when " + d.key.name + " holds" }
-func (podUndated) String() string       { return "the pod records no time to count its age from" }
 func (ageInTheFuture) String() string   { return "its age counts from a time that is still to come" }
 func (d whenFailed) String() string     { return "when: " + d.problem }
+
+func (d undated) String() string {
+	if d.isJob {
+		return "the Job records no time to count its age from"
+	}
+	return "the pod records no time to count its age from"
+}
 
 // problemOf shortens the error of an expression, which may quote a field of any size.
 func problemOf(err error) string { return text.Clip(err.Error(), 200) }

@@ -38,6 +38,7 @@ func joinActions(actions []action, separator string) string {
 type rule struct {
 	name       string
 	action     action
+	forJobs    bool
 	conditions []condition
 	unless     []*rule
 	// parent is the rule that an exemption stands under.
@@ -77,6 +78,9 @@ func compileRule(n *yamlnode.Node) *rule {
 	// A value that could not be read would set off these checks for nothing.
 	if n.File.Problems() == before {
 		r.checkCanMatch()
+		if r.forJobs {
+			r.checkForJobs()
+		}
 	}
 	return r
 }
@@ -98,6 +102,9 @@ func (r *rule) readKeys() {
 		switch {
 		case exemption && k.ruleOnly:
 			given.Fail(k.name + " is not a condition, so it cannot stand under unless; move it out to the rule")
+			continue
+		case k.wrongKind(r) != "":
+			given.Fail(k.wrongKind(r))
 			continue
 		case !exemption && r.action != "" && k.actions != nil && !slices.Contains(k.actions, r.action):
 			given.Fail(fmt.Sprintf("%s does not go with action %s; set action: %s, or remove it", k.name, r.action, k.actionList()))
@@ -144,7 +151,7 @@ func readUnless(v value, r *rule) check {
 			continue
 		}
 		before := n.File.Problems()
-		exemption := &rule{parent: r, source: n, fromCreation: r.fromCreation}
+		exemption := &rule{parent: r, source: n, forJobs: r.forJobs, fromCreation: r.fromCreation}
 		exemption.readKeys()
 		if n.File.Problems() == before {
 			exemption.checkCanMatch()

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -84,9 +85,19 @@ func (t *Typos) addNames(r *rule) {
 
 // Watch looks at one pod of the scan. Unless the result is nil, call it with the
 // pod's final verdict. The result does not refer to the pod.
-func (t *Typos) Watch(pod *corev1.Pod) (decided func(Verdict)) {
+func (t *Typos) Watch(pod *corev1.Pod) (decided func(Verdict)) { return t.watch(pod, false) }
+
+// WatchJob is like Watch.
+func (t *Typos) WatchJob(job *batchv1.Job) (decided func(Verdict)) {
+	if len(t.names) == 0 {
+		return nil
+	}
+	return t.watch(podstate.OfJob(job).Pod, true)
+}
+
+func (t *Typos) watch(pod *corev1.Pod, isJob bool) (decided func(Verdict)) {
 	for _, name := range t.names {
-		if name.fitsSome.Load() {
+		if name.fitsSome.Load() || name.rule.forJobs != isJob && (!isJob || !name.rule.keepsJobsToo()) {
 			continue
 		}
 		if name.fits(pod) {

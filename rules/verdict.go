@@ -60,6 +60,10 @@ type Verdict struct {
 	// Warning says that the rules are probably wrong, and Note something worth
 	// knowing. Many pods may have the same.
 	Warning, Note string
+	// WithJob is set for a pod that goes under its Job's rule. Pods is, for a Job,
+	// how many pods it has.
+	WithJob bool
+	Pods    int
 
 	ranks []rankEntry
 }
@@ -67,7 +71,7 @@ type Verdict struct {
 // Judge decides about one pod by the facts that are known. It leaves the
 // look-ups and newest to the caller; an [Evaluator] does both.
 func (set *Set) Judge(pod *corev1.Pod, facts Facts, now time.Time) Verdict {
-	j := set.judge(set.newEvaluation(pod, facts, now))
+	j := set.newEvaluation(pod, facts, now).judge()
 	v := j.verdict()
 	v.Wants, v.ranks = j.wants, j.ranks
 	return v

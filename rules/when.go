@@ -8,12 +8,16 @@ import (
 	"podsweep/internal/podcel"
 )
 
-func readWhen(v value, _ *rule) check {
+func readWhen(v value, r *rule) check {
 	source, ok := v.word()
 	if !ok {
 		return check{}
 	}
-	program, err := podcel.Compile(source)
+	compile := podcel.Compile
+	if r.forJobs {
+		compile = podcel.CompileForJob
+	}
+	program, err := compile(source)
 	if err != nil {
 		v.Fail("when " + err.Error())
 		return check{}
@@ -31,5 +35,8 @@ func readWhen(v value, _ *rule) check {
 }
 
 func (e *evaluation) evaluateCEL(program cel.Program) (bool, error) {
+	if e.job != nil {
+		return podcel.EvalForJob(program, e.job, e.now)
+	}
 	return podcel.Eval(program, e.pod.Pod, e.now)
 }

@@ -215,7 +215,7 @@ func variableOf(kind *types.Type) string { return "@" + kind.String() }
 
 // callEnv has the functions of podEnv, and one variable of each type.
 var callEnv = sync.OnceValues(func() (*checker.Env, error) {
-	pod, err := podEnv()
+	pod, err := podSubject.env()
 	if err != nil {
 		return nil, err
 	}

@@ -11,9 +11,9 @@ import (
 
 // checkTypes refuses what cannot work on any pod. Without it,
 // !has(pod.metadata.lables) would compile, and hold for every pod.
-func checkTypes(checked *ast.AST) error {
+func checkTypes(checked *ast.AST, of *subject) error {
 	c := &typeCheck{ast: checked, compared: map[[2]*shape]*mismatch{}, spellings: map[int64]union{}}
-	result := c.shapeOf(checked.Expr(), scope{"pod": objectOf(podSchema())})
+	result := c.shapeOf(checked.Expr(), scope{of.variable: objectOf(of.schema())})
 	if c.err == nil && !result.withoutFallbacks().mayBe(types.BoolType) {
 		return fmt.Errorf("gives %s; it must give true or false, so %s", result, fixForCondition(result))
 	}

@@ -265,7 +265,7 @@ func plainValue(v ref.Val) any {
 
 func TestEveryFieldReadsAsInTheWholePod(t *testing.T) {
 	for i, pod := range samplePods() {
-		got := plainValue(&objectValue{reflect.ValueOf(pod).Elem(), podSchema()})
+		got := plainValue(&objectValue{reflect.ValueOf(pod).Elem(), podSubject.schema()})
 		if want := unstructured(pod); !reflect.DeepEqual(got, want) {
 			t.Errorf("pod %d:\n got %.2000s\nwant %.2000s", i, fmt.Sprint(got), fmt.Sprint(want))
 		}

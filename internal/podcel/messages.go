@@ -24,7 +24,7 @@ const (
 )
 
 func noSuchField(of *schema, name string) *mismatch {
-	fix := cmp.Or(text.Closest(name, slices.Sorted(maps.Keys(of.fields))), `a field that "kubectl explain pod" lists`)
+	fix := cmp.Or(text.Closest(name, slices.Sorted(maps.Keys(of.fields))), `a field that "kubectl explain" lists`)
 	return &mismatch{fmt.Sprintf("reads %s, which is no field of a %s", text.Quote(name), of.name), "write " + fix}
 }
 
@@ -87,10 +87,10 @@ func fixForCondition(value union) string {
 }
 
 // fixForIssue goes with a message of CEL's own.
-func fixForIssue(message string) string {
+func fixForIssue(message, variable string) string {
 	switch {
 	case !strings.Contains(message, "no matching overload"):
-		return "its variables are pod and now"
+		return "its variables are " + variable + " and now"
 	case strings.Contains(message, "optional"):
 		return fixOptional
 	case strings.Contains(message, quantityType.TypeName()):

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -33,13 +32,6 @@ type field struct {
 	// fixed, if set, is the value whatever the struct holds.
 	fixed string
 }
-
-var podSchema = sync.OnceValue(func() *schema {
-	s := newSchema(reflect.TypeFor[corev1.Pod]())
-	// The items of a list come without these.
-	s.fields["apiVersion"].fixed, s.fields["kind"].fixed = "v1", "Pod"
-	return s
-})
 
 // schemas holds only the structs that an expression has reached.
 var schemas sync.Map
