@@ -74,7 +74,7 @@ func (p Permission) everywhere() Permission { return Permission{Verb: p.Verb, Re
 
 func permissionsToRemove(plan *Result, opts Options) []Permission {
 	needed := map[Permission]bool{}
-	for _, pod := range plan.Pods {
+	for _, pod := range plan.All() {
 		use := permission.Use{
 			Removes: pod.decision.Removes(), Evicts: pod.decision == rules.Evict, RemovesFinalizers: pod.decision == rules.Force && pod.traits.hasFinalizers,
 			RecordsEvents: opts.Events, Archives: opts.ArchiveDir != "", SkipsLogsOfDownNodes: opts.ArchiveDir != "" && opts.ArchiveSkipLogsAfter > 0,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,6 +43,9 @@ type archiver interface {
 // goes in its place. After three failures and no success in one namespace, node,
 // controller or label, its other pods go last, youngest first.
 //
+// A Job follows once each of its pods is Deleted or Gone. If one is not, the Job
+// stays, and has that outcome.
+//
 // The options can narrow the plan, by the caps, AbortAbove, Self and the names of
 // namespaces, but never widen it. A plan made with ArchiveDir is always
 // archived. Apply does nothing for a plan whose scan did not finish, or that was
@@ -64,7 +68,7 @@ func Apply(ctx context.Context, plan *Result, opts Options) {
 	defer endInFlight()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	a := &applier{remover: permit.target.remover, opts: opts, inFlight: inFlight, namespaces: namespacesOf(running, plan.Pods)}
+	a := &applier{remover: permit.target.remover, opts: opts, inFlight: inFlight, namespaces: namespacesOf(running, slices.Concat(plan.Pods, plan.Jobs))}
 	if archive := permit.archive.narrow(opts); archive.dir != "" {
 		a.archiver = permit.target.openArchive(running, archive)
 		defer a.archiver.close()

@@ -7,26 +7,32 @@ import (
 	"podsweep/internal/text"
 )
 
-// abortAbove fails a plan that would remove more pods than the threshold.
+// abortAbove fails a plan that would remove more pods and Jobs than the threshold.
 func (r *Result) abortAbove(threshold int) (aborted bool) {
-	removals := 0
-	for _, pod := range r.Pods {
-		if pod.isDue() {
-			removals++
+	pods, jobs := 0, 0
+	for _, pod := range r.All() {
+		if pod.isDue() && pod.IsJob() {
+			jobs++
+		} else if pod.isDue() {
+			pods++
 		}
 	}
-	if threshold <= 0 || removals <= threshold {
+	if threshold <= 0 || pods+jobs <= threshold {
 		return false
 	}
 	r.deferAll(&detail{cause: runAborted})
+	due := text.Count(pods, "pod")
+	if jobs > 0 {
+		due += " and " + text.Count(jobs, "Job")
+	}
 	r.Err = errors.Join(r.Err, fmt.Errorf(
 		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise PODSWEEP_ABORT_ABOVE",
-		text.Count(removals, "pod"), threshold))
+		due, threshold))
 	return true
 }
 
 func (r *Result) deferAll(why *detail) {
-	for _, pod := range r.Pods {
+	for _, pod := range r.All() {
 		if pod.Outcome == WouldDelete {
 			pod.Outcome, pod.detail = Deferred, why
 		}
@@ -87,7 +93,7 @@ func (c *caps) count(pod *Pod, change int) {
 
 // admit gives a pod that would be deleted its place, or defers it.
 func (c *caps) admit(pod *Pod) {
-	if pod.Outcome != WouldDelete {
+	if pod.followPods(); pod.Outcome != WouldDelete {
 		return
 	}
 	if over := c.exceededBy(pod); over != nil {

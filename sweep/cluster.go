@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
@@ -63,6 +64,13 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 		failure.instead, _ = c.client.Namespaces(ctx, "")
 	}
 	return failure
+}
+
+func (c *Cluster) eachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) (string, error) {
+	if err := c.client.EachJob(ctx, namespace, visit); err != nil {
+		return "", jobListError{namespace, err}
+	}
+	return "", nil
 }
 
 func (c *Cluster) findNamespace(ctx context.Context, name string) (exists, known bool) {

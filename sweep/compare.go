@@ -15,11 +15,17 @@ import (
 func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Options) *Result {
 	results := judge(ctx, source, opts, set, old)
 	result := results[0]
-	before := make(map[identity]*Pod, len(results[1].Pods))
-	for _, pod := range results[1].Pods {
+	result.Pods, result.Jobs = differing(result.Pods, results[1].Pods), differing(result.Jobs, results[1].Jobs)
+	result.sort()
+	return result
+}
+
+func differing(pods, old []*Pod) []*Pod {
+	before := make(map[identity]*Pod, len(old))
+	for _, pod := range old {
 		before[identityOf(pod)] = pod
 	}
-	for _, pod := range result.Pods {
+	for _, pod := range pods {
 		if pod.Was = before[identityOf(pod)]; pod.Was == nil {
 			pod.Was = unmatched(pod)
 		}
@@ -28,16 +34,15 @@ func Compare(ctx context.Context, source Source, set, old *rules.Set, opts Optio
 	for _, was := range before {
 		pod := unmatched(was)
 		pod.Was = was
-		result.Pods = append(result.Pods, pod)
+		pods = append(pods, pod)
 	}
-	result.Pods = slices.DeleteFunc(result.Pods, func(pod *Pod) bool { return pod.decision == pod.Was.decision })
-	for _, pod := range result.Pods {
+	pods = slices.DeleteFunc(pods, func(pod *Pod) bool { return pod.decision == pod.Was.decision })
+	for _, pod := range pods {
 		if pod.Outcome == pod.Was.Outcome {
 			pod.detail = &detail{cause: otherDecision, decision: pod.decision, was: pod.Was.decision}
 		}
 	}
-	slices.SortFunc(result.Pods, oldestFirst)
-	return result
+	return pods
 }
 
 // An identity has the UID, because an archive may hold several pods of one name.
@@ -49,8 +54,12 @@ type identity struct {
 func identityOf(pod *Pod) identity { return identity{pod.key(), pod.UID} }
 
 func unmatched(pod *Pod) *Pod {
-	return &Pod{
+	record := &Pod{
 		Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, Since: pod.Since,
 		Outcome: Kept, decision: rules.Keep, verdict: NoMatch,
 	}
+	if pod.IsJob() {
+		record.run = &jobRun{job: record, podCount: pod.PodCount()}
+	}
+	return record
 }

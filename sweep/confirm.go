@@ -1,8 +1,6 @@
 package sweep
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -12,17 +10,17 @@ import (
 // confirmed pod that it lacks is added as Changed.
 func (r *Result) LimitTo(confirmed *Result) {
 	unseen := map[types.UID]*Pod{}
-	for _, pod := range confirmed.Pods {
+	for _, pod := range confirmed.All() {
 		if pod.Outcome == WouldDelete {
 			unseen[pod.UID] = pod
 		}
 	}
 	unconfirmed := &detail{cause: notConfirmed}
-	for _, pod := range r.Pods {
+	for _, pod := range r.All() {
 		if pod.Outcome == WouldDelete && unseen[pod.UID] == nil {
 			pod.Outcome, pod.detail = Deferred, unconfirmed
 		}
-		if pod.Outcome != WouldDelete {
+		if pod.followPods(); pod.Outcome != WouldDelete {
 			pod.permit = nil
 		}
 		delete(unseen, pod.UID)
@@ -35,7 +33,10 @@ func (r *Result) LimitTo(confirmed *Result) {
 	for _, pod := range unseen {
 		missing := *pod
 		missing.Outcome, missing.detail, missing.permit = Changed, changed, nil
-		r.Pods = append(r.Pods, &missing)
+		if missing.run = nil; pod.IsJob() {
+			missing.run = &jobRun{job: &missing, podCount: pod.PodCount()}
+		}
+		r.add(&missing)
 	}
-	slices.SortFunc(r.Pods, oldestFirst)
+	r.sort()
 }

@@ -3,7 +3,6 @@ package sweep
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -131,18 +130,21 @@ func (d *dispatcher) finish(t *task) {
 		t.counted = true
 		d.queue.succeeded(pod)
 	}
+	job := d.queue.finished(pod)
 	// A pod that is deferred here has met the end of the run, so no other can use its place.
 	if t.effect == (kube.Effect{}) && pod.Outcome != Deferred {
 		d.queue.stayed(pod)
 	}
-	if d.onRemoval != nil {
-		d.onRemoval(pod, d.inFlight+len(d.postponed)+d.queue.admitted.len())
+	for _, done := range []*Pod{pod, job} {
+		if d.onRemoval != nil && done != nil {
+			d.onRemoval(done, d.inFlight+len(d.postponed)+d.queue.len())
+		}
 	}
 }
 
 // untried returns the pods that have a place, but met the end of the run.
 func (d *dispatcher) untried() []*Pod {
-	pods := slices.Concat(d.queue.admitted.front, d.queue.admitted.back)
+	pods := d.queue.untried()
 	for _, t := range d.postponed {
 		pods = append(pods, t.pod)
 	}

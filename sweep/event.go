@@ -11,7 +11,7 @@ func (a *applier) recordEvent(pod *Pod, namespace *namespaceState) {
 	if namespace.eventFailures.Load() >= maxEventFailures {
 		return
 	}
-	err := a.remover.RecordEvent(a.inFlight, pod.ref(), "podsweep removed the pod by rule "+pod.Rule+": "+pod.verdict)
+	err := a.remover.RecordEvent(a.inFlight, pod.ref(), "podsweep removed the "+pod.noun()+" by rule "+pod.Rule+": "+pod.verdict)
 	if err == nil {
 		namespace.eventFailures.Store(0)
 		return

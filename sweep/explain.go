@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +20,9 @@ type Explanation struct {
 	rules.Explanation
 	Namespace, Name string
 	Outcome         Outcome
+	IsJob           bool
+	// Job is, for a pod, the name of a Job that owns it, if the rules judge Jobs.
+	Job string
 	// Now is the time by which the pod was judged.
 	Now time.Time
 }
@@ -28,10 +30,26 @@ type Explanation struct {
 // ErrNoPod says that Explain has searched to the end, and found no such pod.
 var ErrNoPod = errors.New("there is no pod")
 
+// ErrNoJob is the same for ExplainJob.
+var ErrNoJob = errors.New("there is no Job")
+
 // Explain finds a pod by "name" or "namespace/name", and judges it as Plan would
 // with these options, apart from MaxDeletes and AbortAbove. A pod in a
 // namespace that they do not sweep, or without their labels, is Kept.
 func Explain(ctx context.Context, source Source, set *rules.Set, name string, opts Options) (*Explanation, error) {
+	return explain(ctx, source, set, name, false, opts)
+}
+
+// ExplainJob is like Explain, for a Job with its pods.
+func ExplainJob(ctx context.Context, source Source, set *rules.Set, name string, opts Options) (*Explanation, error) {
+	return explain(ctx, source, set, name, true, opts)
+}
+
+func explain(ctx context.Context, source Source, set *rules.Set, name string, isJob bool, opts Options) (*Explanation, error) {
+	notFound, noun := ErrNoPod, "pod"
+	if isJob {
+		notFound, noun = ErrNoJob, "Job"
+	}
 	s, err := newScan(ctx, source, opts)
 	if err != nil {
 		return nil, err
@@ -40,8 +58,10 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	if namespace, rest, qualified := strings.Cut(name, "/"); qualified {
 		name, lists, searched = rest, []string{namespace}, []string{namespace}
 	}
-	// A rank among the newest depends on the rest of the namespace.
-	if !set.Ranks() {
+	// A rank among the newest, and a Job, depend on the rest of the namespace.
+	s.withJobs = isJob || set.JudgesJobs()
+	needsOthers := set.Ranks() || s.withJobs
+	if !needsOthers {
 		s.query.FieldSelector = fields.OneTermEqualSelector("metadata.name", name).String()
 	}
 	var found []*Explanation
@@ -50,7 +70,8 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	s.newConsumer = func(now time.Time) consumer {
 		return &explainer{
 			evaluator: s.newEvaluator(set, resolver, now), now: now,
-			name: name, namespaces: searched, ranks: set.Ranks(), selects: s.selects, found: &found,
+			name: name, namespaces: searched, isJob: isJob, judgesJobs: set.JudgesJobs(), needsOthers: needsOthers,
+			planned: map[*corev1.Pod]rules.Verdict{}, selects: s.selects, found: &found,
 		}
 	}
 	s.run(ctx, lists)
@@ -66,11 +87,11 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	case err != nil && (len(found) == 0 || ctx.Err() != nil):
 		return nil, err
 	case len(found) > 1:
-		return nil, fmt.Errorf("both %s and %s have a pod %s; choose one with --namespace", found[0].Namespace, found[1].Namespace, text.Quote(name))
+		return nil, fmt.Errorf("both %s and %s have a %s %s; choose one with --namespace", found[0].Namespace, found[1].Namespace, noun, text.Quote(name))
 	case len(found) == 0 && len(searched) == 0:
-		return nil, fmt.Errorf("%w %s; check its name", ErrNoPod, text.Quote(name))
+		return nil, fmt.Errorf("%w %s; check its name", notFound, text.Quote(name))
 	case len(found) == 0:
-		return nil, fmt.Errorf("%w %s in %s; check its name, and --namespace", ErrNoPod, text.Quote(name), strings.Join(searched, ", "))
+		return nil, fmt.Errorf("%w %s in %s; check its name, and --namespace", notFound, text.Quote(name), strings.Join(searched, ", "))
 	case err != nil:
 		opts.log().Warn("some namespaces could not be searched", "error", err)
 	}
@@ -80,49 +101,3 @@ func Explain(ctx context.Context, source Source, set *rules.Set, name string, op
 	}
 	return e, nil
 }
-
-// An explainer looks for the pods of one name in one list.
-type explainer struct {
-	evaluator *rules.Evaluator
-	now       time.Time
-	name      string
-	// namespaces is empty if the pod may be in any.
-	namespaces []string
-	ranks      bool
-	selects    func(*corev1.Pod) bool
-
-	named     []*corev1.Pod
-	explained []*Explanation
-	found     *[]*Explanation
-}
-
-func (e *explainer) add(ctx context.Context, pod *corev1.Pod) error {
-	switch {
-	case len(e.namespaces) > 0 && !slices.Contains(e.namespaces, pod.Namespace):
-		return nil
-	case pod.Name == e.name:
-		e.named = append(e.named, pod)
-	case !e.ranks:
-		return nil
-	}
-	return e.evaluator.Add(ctx, pod, func(rules.Verdict) {})
-}
-
-func (e *explainer) finish(ctx context.Context) error {
-	if err := e.evaluator.Finish(ctx); err != nil {
-		return err
-	}
-	for _, pod := range e.named {
-		steps, err := e.evaluator.Explain(ctx, pod)
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-			return err
-		}
-		if !e.selects(pod) {
-			steps.Verdict, steps.Due = rules.Verdict{Reason: "its labels do not match --selector"}, time.Time{}
-		}
-		e.explained = append(e.explained, &Explanation{steps, pod.Namespace, pod.Name, plannedOutcome(steps.Decision), e.now})
-	}
-	return nil
-}
-
-func (e *explainer) commit() { *e.found = append(*e.found, e.explained...) }

@@ -14,7 +14,7 @@ import (
 // A Failure is one cause of failed pods. Its texts are for people, and may change.
 type Failure struct {
 	Cause, Fix string
-	// Pods is how many failed for this cause.
+	// Pods is how many pods and Jobs failed for this cause.
 	Pods int
 	// Example is the commonest error among them.
 	Example string
@@ -24,7 +24,7 @@ type Failure struct {
 func (r *Result) CommonestFailure() *Failure {
 	byCause := map[failureCause][]*Pod{}
 	var commonest failureCause
-	for _, pod := range r.Pods {
+	for _, pod := range r.All() {
 		if pod.Outcome != Failed || pod.detail == nil {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -28,6 +29,11 @@ var groupSeed = maphash.MakeSeed()
 
 func groupOf(kind, key, value string) group {
 	return max(group(maphash.Comparable(groupSeed, [3]string{kind, key, value})), 1)
+}
+
+// traitsOfJob has no live controller, so a Job does not count towards MaxPerOwner.
+func traitsOfJob(job *batchv1.Job) traits {
+	return traitsOf(&corev1.Pod{ObjectMeta: job.ObjectMeta, Status: corev1.PodStatus{Phase: corev1.PodSucceeded}})
 }
 
 func traitsOf(pod *corev1.Pod) traits {

@@ -30,6 +30,30 @@ func (e listError) Error() string {
 	return fmt.Sprintf("cannot list the pods of %s, so none there are removed: %s", cmp.Or(e.namespace, "all namespaces"), e.err)
 }
 
+// A jobListError is a list of a cluster's Jobs that did not reach its end. The pods there are still judged.
+type jobListError struct {
+	namespace string
+	err       error
+}
+
+func (e jobListError) Error() string {
+	return fmt.Sprintf("cannot list the Jobs of %s, so no Job there is removed: %s", cmp.Or(e.namespace, "all namespaces"), kube.Describe(e.err))
+}
+
+// noteJobFailure is called with mu held.
+func (s *scan) noteJobFailure(failure jobListError) {
+	var err error = failure
+	if kube.IsForbidden(failure.err) {
+		err = fmt.Errorf("%w; %s", err, s.opts.adviseOnPermission(""))
+		s.refusedReads[Permission{failure.namespace, "list", "jobs.batch"}] = true
+	}
+	if s.jobFailures++; s.jobFailures <= maxListErrors {
+		s.errs = append(s.errs, err)
+	} else if s.jobFailures == maxListErrors+1 {
+		s.errs = append(s.errs, errors.New("cannot list the Jobs of other namespaces either"))
+	}
+}
+
 // An unfinishedError is a list that was ended, or never begun, because the scan was over.
 type unfinishedError struct {
 	cause     error

@@ -11,7 +11,7 @@ import (
 
 // matches is what one set of rules has found in one list, or in all that were complete.
 type matches struct {
-	pods []*Pod
+	pods, jobs []*Pod
 	// protected counts the pods that each keep rule has saved.
 	protected map[string]int
 	// unknownControllers has, for each such kind, a rule that removes its pods.
@@ -40,7 +40,7 @@ func (m *matches) addAdvice(v rules.Verdict) {
 }
 
 func (m *matches) merge(list *matches) {
-	m.pods = append(m.pods, list.pods...)
+	m.pods, m.jobs = append(m.pods, list.pods...), append(m.jobs, list.jobs...)
 	for rule, count := range list.protected {
 		m.protected[rule] += count
 	}

@@ -1,12 +1,14 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
 	"log/slog"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/kube"
@@ -22,13 +24,25 @@ func Offline(pods iter.Seq2[*corev1.Pod, error]) Source {
 // OfflineWithResolver is like Offline, but the caller answers the look-ups.
 // newResolver is called once for each set of rules, before pods is.
 func OfflineWithResolver(pods func(context.Context) iter.Seq2[*corev1.Pod, error], newResolver func(*rules.Set) rules.Resolver) Source {
-	return offline{pods, newResolver}
+	return offline{pods: pods, resolverFor: newResolver}
+}
+
+// OfflineWithJobs is like OfflineWithResolver, with Jobs. If a rule has kind: Job,
+// jobs is read to its end before pods is called. If the pods may have Jobs that
+// it lacks, problem says so.
+func OfflineWithJobs(jobs func(context.Context) iter.Seq2[*batchv1.Job, error], problem string,
+	pods func(context.Context) iter.Seq2[*corev1.Pod, error], newResolver func(*rules.Set) rules.Resolver,
+) Source {
+	return offline{pods, newResolver, jobs, problem}
 }
 
 type offline struct {
 	pods func(context.Context) iter.Seq2[*corev1.Pod, error]
 	// resolverFor is nil if nothing can be looked up.
 	resolverFor func(*rules.Set) rules.Resolver
+	// jobs is nil if there are none.
+	jobs        func(context.Context) iter.Seq2[*batchv1.Job, error]
+	jobsProblem string
 }
 
 // lists asks for one list, because the pods can be read only once.
@@ -52,6 +66,21 @@ func (o offline) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.P
 		}
 	}
 	return nil
+}
+
+func (o offline) eachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) (string, error) {
+	if o.jobs == nil {
+		return "its Job cannot be looked up without a cluster", nil
+	}
+	for job, err := range o.jobs(ctx) {
+		if err = cmp.Or(err, context.Cause(ctx)); err == nil && (namespace == "" || namespace == job.Namespace) {
+			err = visit(job)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return o.jobsProblem, nil
 }
 
 func (offline) findNamespace(context.Context, string) (exists, known bool) { return false, false }

@@ -35,6 +35,8 @@ type detail struct {
 	limit  int
 	err    error
 	effect kube.Effect
+	// ofPod is set for a Job that stays because this pod does.
+	ofPod string
 	// decision and was are those of the two sets that Compare was given.
 	decision, was rules.Decision
 }
@@ -45,6 +47,8 @@ func (c cause) isCap() bool {
 
 func (d *detail) String() string {
 	switch words := d.causeInWords(); {
+	case d.ofPod != "":
+		return "it stays with its pod " + d.ofPod + ": " + words
 	case d.effect.Accepted && d.effect.Uncertain:
 		return "marked for deletion, but its finalizers may remain: " + words + " (an attempt without a clear answer may have removed it)"
 	case d.effect.Accepted:

@@ -11,7 +11,7 @@ type permit struct {
 // allowRemovals makes the plan one that can be applied, for the pods that are due now.
 func (r *Result) allowRemovals(to *target, opts Options) {
 	r.permit = &permit{target: to, planned: opts, archive: archiveOptionsOf(r, opts)}
-	for _, pod := range r.Pods {
+	for _, pod := range r.All() {
 		if pod.isDue() {
 			pod.permit = r.permit
 		}
@@ -26,8 +26,8 @@ func (p *Pod) isDue() bool {
 // use empties the permit into a queue, narrowed by the options of Apply. The place
 // of a pod that the caller has withdrawn goes to no other.
 func (p *permit) use(plan *Result, opts Options) *removalQueue {
-	q := &removalQueue{caps: newCaps(p.planned, opts), failures: groupFailures{}}
-	for _, pod := range plan.Pods {
+	q := newRemovalQueue(newCaps(p.planned, opts))
+	for _, pod := range plan.All() {
 		if pod.permit != p {
 			continue
 		}
@@ -36,11 +36,7 @@ func (p *permit) use(plan *Result, opts Options) *removalQueue {
 		case !opts.names(pod.Namespace) || opts.excludes(pod.Namespace) || opts.isSelf(pod):
 			pod.Outcome, pod.detail = Deferred, &detail{cause: outsideOptions}
 		default:
-			if q.caps.admit(pod); pod.Outcome == WouldDelete {
-				q.admitted.add(pod)
-			} else {
-				q.deferred.add(pod)
-			}
+			q.add(pod)
 		}
 	}
 	return q

@@ -4,9 +4,6 @@ import (
 	"context"
 	"slices"
 	"time"
-	"unique"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/rules"
 )
@@ -26,7 +23,7 @@ func Plan(ctx context.Context, source Source, set *rules.Set, opts Options) *Res
 		return result
 	}
 	caps := newCaps(opts)
-	for _, pod := range result.Pods {
+	for _, pod := range result.All() {
 		caps.admit(pod)
 	}
 	if target := source.newTarget(); target != nil && opts.At.IsZero() {
@@ -47,7 +44,8 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 	if err == nil {
 		s.deadlines = deadlines
 		s.warnOfUnusedRules(sets[0])
-		s.withUnselected = slices.ContainsFunc(sets, (*rules.Set).Ranks)
+		s.withUnselected = slices.ContainsFunc(sets, (*rules.Set).Ranks) || slices.ContainsFunc(sets, (*rules.Set).MatchesJobs)
+		s.withJobs = slices.ContainsFunc(sets, (*rules.Set).JudgesJobs)
 		s.query.FieldSelector, s.query.LabelSelector = rules.Selectors(sets...)
 		// What an owner's status means depends on the set, so each has its own answers.
 		var resolvers []rules.Resolver
@@ -66,13 +64,14 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		}
 		s.run(ctx, s.lists)
 		s.warnOfTypos(ctx, typos[0])
-		s.warnOfMistypedExclusions(ctx, matched[0].pods)
+		s.warnOfMistypedExclusions(ctx, slices.Concat(matched[0].pods, matched[0].jobs))
 	}
 	results := make([]*Result, len(sets))
 	for i, set := range sets {
-		slices.SortFunc(matched[i].pods, oldestFirst)
 		results[i] = s.result()
 		results[i].Pods, results[i].Rules = matched[i].pods, set.Names()
+		results[i].Jobs, results[i].JobRules = matched[i].jobs, set.JobRules()
+		results[i].sort()
 		results[i].Protected = map[string]int{}
 		for _, rule := range set.KeepRules() {
 			results[i].Protected[rule] = matched[i].protected[rule]
@@ -81,41 +80,3 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 	matched[0].advise(opts.log())
 	return results
 }
-
-// A planner has the pods of one list judged, and keeps a record of each match.
-type planner struct {
-	evaluator *rules.Evaluator
-	selects   func(*corev1.Pod) bool
-	found     *matches
-	typos     *rules.Typos
-	// plan receives the records once the list is complete.
-	plan *matches
-}
-
-func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
-	checkTypos := p.typos.Watch(pod)
-	if !p.selects(pod) {
-		// It only takes its place among the newest.
-		return p.evaluator.Add(ctx, pod, func(rules.Verdict) {})
-	}
-	// The verdict may come much later, and must not keep the whole pod alive.
-	namespace, name, uid, version := pod.Namespace, pod.Name, pod.UID, pod.ResourceVersion
-	traits := traitsOf(pod)
-	return p.evaluator.Add(ctx, pod, func(v rules.Verdict) {
-		p.found.addAdvice(v)
-		if checkTypos != nil {
-			checkTypos(v)
-		}
-		if v.Decision != rules.Ignore {
-			p.found.pods = append(p.found.pods, &Pod{
-				Namespace: unique.Make(namespace).Value(), Name: name, UID: uid, Rule: v.Rule, Outcome: plannedOutcome(v.Decision),
-				Since: v.Since, verdict: unique.Make(v.Reason).Value(), resourceVersion: version, decision: v.Decision, undecided: v.Undecided,
-				traits: traits,
-			})
-		}
-	})
-}
-
-func (p *planner) finish(ctx context.Context) error { return p.evaluator.Finish(ctx) }
-
-func (p *planner) commit() { p.plan.merge(p.found) }

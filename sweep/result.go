@@ -35,7 +35,8 @@ func Outcomes() []Outcome {
 // NoMatch is the reason of a pod that stays because no rule selects it.
 const NoMatch = "no removing or reporting rule matches"
 
-// A Pod is the small record kept of a pod that a rule matched, or might.
+// A Pod is the small record kept of a pod that a rule matched, or might. In
+// Result.Jobs it stands for a Job.
 type Pod struct {
 	Namespace, Name string
 	UID             types.UID
@@ -53,6 +54,8 @@ type Pod struct {
 	decision        rules.Decision
 	undecided       bool
 	traits          traits
+	// run is set for a Job, and for the pods that go with it.
+	run *jobRun
 	// permit is set while its plan may remove the pod.
 	permit *permit
 }
@@ -78,7 +81,7 @@ func (p *Pod) DeferredBecause() string {
 }
 
 func (p *Pod) ref() kube.PodRef {
-	return kube.PodRef{Namespace: p.Namespace, Name: p.Name, UID: p.UID, ResourceVersion: p.resourceVersion}
+	return kube.PodRef{IsJob: p.IsJob(), Namespace: p.Namespace, Name: p.Name, UID: p.UID, ResourceVersion: p.resourceVersion}
 }
 
 func (p *Pod) key() types.NamespacedName {
@@ -89,7 +92,17 @@ func oldestFirst(a, b *Pod) int {
 	if byAge := a.Since.Compare(b.Since); byAge != 0 {
 		return byAge
 	}
-	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+	if byRun := cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.runName(), b.runName())); byRun != 0 {
+		return byRun
+	}
+	switch {
+	case a.IsJob() == b.IsJob():
+		return strings.Compare(a.Name, b.Name)
+	case a.IsJob():
+		return 1
+	default:
+		return -1
+	}
 }
 
 func plannedOutcome(d rules.Decision) Outcome {
@@ -110,6 +123,11 @@ type Result struct {
 	// Pods are oldest first.
 	Pods    []*Pod
 	Scanned int
+	// Jobs are oldest first too. They are listed only if a rule has kind: Job.
+	Jobs        []*Pod
+	JobsScanned int
+	// JobRules names the rules that can decide about a Job.
+	JobRules []string
 	// Rules names every rule, whether or not it matched.
 	Rules []string
 	// Protected has, for every keep rule, how many pods it saved from removal. A
@@ -123,7 +141,7 @@ type Result struct {
 	// Err is what went wrong, apart from single pods that failed.
 	Err error
 
-	// refusedReads are those of the owners that the user has described.
+	// refusedReads are those of the Jobs, and of the owners that the user has described.
 	refusedReads []Permission
 	// scope is the namespaces that the scan has covered.
 	scope *scope
@@ -137,9 +155,14 @@ type LeftOut struct {
 }
 
 // Count returns how many pods have the outcome.
-func (r *Result) Count(outcome Outcome) int {
+func (r *Result) Count(outcome Outcome) int { return count(r.Pods, outcome) }
+
+// CountJobs returns how many Jobs have the outcome.
+func (r *Result) CountJobs(outcome Outcome) int { return count(r.Jobs, outcome) }
+
+func count(pods []*Pod, outcome Outcome) int {
 	n := 0
-	for _, pod := range r.Pods {
+	for _, pod := range pods {
 		if pod.Outcome == outcome {
 			n++
 		}
@@ -150,5 +173,5 @@ func (r *Result) Count(outcome Outcome) int {
 // Succeeded reports whether the sweep worked. Deferred and blocked pods do not
 // count against that.
 func (r *Result) Succeeded() bool {
-	return r.Err == nil && r.Count(Failed) == 0
+	return r.Err == nil && r.Count(Failed)+r.CountJobs(Failed) == 0
 }

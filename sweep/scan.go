@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podsweep/internal/kube"
@@ -20,22 +19,12 @@ import (
 
 const progressEvery = 100
 
-// A consumer receives the pods of one list. Lists run at the same time and may
-// break off, so add and finish must touch nothing that consumers share, except
-// a resolver.
-type consumer interface {
-	add(ctx context.Context, pod *corev1.Pod) error
-	finish(ctx context.Context) error
-	// commit hands over what was gathered, if the list was complete and finish
-	// has succeeded. Consumers commit one at a time, in any order.
-	commit()
-}
-
 // A scan lists the pods of a Source, for a plan or an explanation.
 type scan struct {
 	source Source
 	// query narrows each list.
-	query kube.Query
+	query    kube.Query
+	withJobs bool
 	// withUnswept also passes on the pods of namespaces that are not swept.
 	withUnswept bool
 	// selector is Options.LabelSelector. withUnselected also passes on the pods
@@ -56,7 +45,7 @@ type scan struct {
 	// mu guards what follows, and the calls of OnScan and commit.
 	mu sync.Mutex
 	scope
-	scanned int
+	scanned, jobsScanned, jobFailures int
 	// now is the earliest time by which a complete list was judged.
 	now          time.Time
 	errs         []error
@@ -130,47 +119,6 @@ func (s *scan) wants(namespace string) bool {
 	return s.sweeps(namespace) || s.withUnswept
 }
 
-func (s *scan) list(ctx context.Context, q kube.Query) error {
-	if err := s.inFlight.Acquire(ctx); err != nil {
-		return err
-	}
-	defer s.inFlight.Release()
-
-	var into consumer
-	var now time.Time
-	err := s.source.eachPod(ctx, q, func(pod *corev1.Pod, following int) error {
-		if into == nil {
-			// By now the server's clock is known too.
-			now = cmp.Or(s.opts.At, s.source.now())
-			into = s.newConsumer(now)
-		}
-		// A list may have gone without its selectors.
-		if !s.wants(pod.Namespace) || !s.withUnselected && !s.selects(pod) {
-			return nil
-		}
-		s.count(following)
-		return into.add(ctx, pod)
-	})
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-		return err
-	}
-	if into == nil {
-		s.checkNamespace(ctx, q.Namespace)
-		return nil
-	}
-	if err := into.finish(ctx); err != nil {
-		return err
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	into.commit()
-	if s.now.IsZero() || now.Before(s.now) {
-		s.now = now
-	}
-	return nil
-}
-
 func (s *scan) count(following int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -188,35 +136,8 @@ func (s *scan) count(following int) {
 func (s *scan) result() *Result {
 	return &Result{
 		MarksIgnored: s.marksIgnored.Load(), refusedReads: slices.Collect(maps.Keys(s.refusedReads)),
-		Scanned: s.scanned, LeftOut: s.namespacesLeftOut(),
+		Scanned: s.scanned, JobsScanned: s.jobsScanned, LeftOut: s.namespacesLeftOut(),
 		Now: cmp.Or(s.now, s.opts.At, s.source.now()), Err: errors.Join(s.errs...),
 		scope: &scope{opts: s.opts, lists: s.lists, leftOut: s.leftOut, noneListed: s.noneListed},
-	}
-}
-
-// consumers passes each pod to several.
-type consumers []consumer
-
-func (all consumers) add(ctx context.Context, pod *corev1.Pod) error {
-	for _, c := range all {
-		if err := c.add(ctx, pod); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (all consumers) finish(ctx context.Context) error {
-	for _, c := range all {
-		if err := c.finish(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (all consumers) commit() {
-	for _, c := range all {
-		c.commit()
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podsweep/internal/kube"
@@ -27,4 +26,6 @@ func (s *scan) listQuery() kube.Query {
 	return q
 }
 
-func (s *scan) selects(pod *corev1.Pod) bool { return s.selector.Matches(labels.Set(pod.Labels)) }
+func (s *scan) selects(objectLabels map[string]string) bool {
+	return s.selector.Matches(labels.Set(objectLabels))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/kube"
@@ -17,6 +18,9 @@ type Source interface {
 	// eachPod visits the pods of one list, with how many are known to follow.
 	// The query's selectors only save traffic, so a Source may ignore them.
 	eachPod(ctx context.Context, q kube.Query, visit func(pod *corev1.Pod, following int) error) error
+	// eachJob visits the Jobs of one list, before its pods. If Jobs that exist may
+	// be missing from it, problem says why.
+	eachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) (problem string, err error)
 	// findNamespace tells whether a namespace exists, if that can be known.
 	findNamespace(ctx context.Context, name string) (exists, known bool)
 	now() time.Time

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -33,6 +34,10 @@ func (v visitor) add(_ context.Context, pod *corev1.Pod) error {
 	v.visit(pod, v.now)
 	return nil
 }
+
+func (visitor) addJob(context.Context, *batchv1.Job) error { return nil }
+
+func (visitor) endJobs(context.Context, string) error { return nil }
 
 func (visitor) finish(context.Context) error { return nil }
 

@@ -338,3 +338,24 @@ func (w *world) expectRateSince(start time.Time, rate float64) {
 		}
 	}
 }
+
+// seedJobs puts the Jobs that have no namespace of their own into the world's.
+func (w *world) seedJobs(jobs ...testpod.Job) {
+	for _, job := range jobs {
+		if job.Namespace == metav1.NamespaceDefault {
+			job.In(w.namespace)
+		}
+	}
+	w.check(w.cluster.SeedJobs(w.Context(), slices.Values(jobs)))
+}
+
+func (w *world) expectJobsLeft(names ...string) {
+	w.Helper()
+	var got []string
+	for _, job := range must(w.cluster.Client.BatchV1().Jobs(w.namespace).List(w.Context(), metav1.ListOptions{})).Items {
+		got = append(got, job.Name)
+	}
+	if !slices.Equal(got, slices.Sorted(slices.Values(names))) {
+		w.Errorf("the Jobs that are left are %v, want %v", got, names)
+	}
+}

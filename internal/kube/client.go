@@ -69,8 +69,9 @@ func Connect(config *rest.Config, rate float64, pageSize int) (*Client, error) {
 	return c, nil
 }
 
-// A PodRef names one version of one pod.
+// A PodRef names one version of one pod, or of one Job.
 type PodRef struct {
+	IsJob           bool
 	Namespace, Name string
 	UID             types.UID
 	ResourceVersion string
@@ -82,5 +83,13 @@ func (c *Client) request(verb string) *rest.Request {
 }
 
 func (c *Client) podRequest(verb string, pod PodRef) *rest.Request {
-	return c.request(verb).Namespace(pod.Namespace).Resource("pods").Name(pod.Name)
+	resource := pod.resource()
+	return c.request(verb).AbsPath(pathOf(resource.GroupVersion())).Namespace(pod.Namespace).Resource(resource.Resource).Name(pod.Name)
+}
+
+func (p PodRef) resource() Resource {
+	if p.IsJob {
+		return Jobs
+	}
+	return Pods
 }

@@ -10,7 +10,7 @@ import (
 	"podsweep/internal/text"
 )
 
-// RecordEvent leaves an Event on a pod that was removed.
+// RecordEvent leaves an Event on a pod or Job that was removed.
 func (c *Client) RecordEvent(ctx context.Context, pod PodRef, message string) error {
 	now := metav1.NewTime(c.Now())
 	event := &corev1.Event{
@@ -22,6 +22,9 @@ func (c *Client) RecordEvent(ctx context.Context, pod PodRef, message string) er
 		Message:        text.Clip(text.Safe(message), 1000),
 		Source:         corev1.EventSource{Component: "podsweep"},
 		FirstTimestamp: now, LastTimestamp: now, Count: 1,
+	}
+	if pod.IsJob {
+		event.InvolvedObject.APIVersion, event.InvolvedObject.Kind = "batch/v1", "Job"
 	}
 	err := c.do(ctx, c.policies.event, func(ctx context.Context) error {
 		return c.request(http.MethodPost).Namespace(pod.Namespace).Resource("events").Body(event).Do(ctx).Error()

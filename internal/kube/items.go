@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -30,6 +31,12 @@ var Pods = Resource{corev1.SchemeGroupVersion.WithResource("pods"), true}
 // fails, the pods that were visited are not the whole list.
 func (c *Client) EachPod(ctx context.Context, q Query, visit func(pod *corev1.Pod, following int) error) error {
 	return eachItem(ctx, &listReader{client: c, policy: c.policies.list, resource: Pods, query: q}, visit)
+}
+
+// EachJob is like EachPod.
+func (c *Client) EachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) error {
+	reader := &listReader{client: c, policy: c.policies.list, resource: Jobs, query: Query{Namespace: namespace}}
+	return eachItem(ctx, reader, func(job *batchv1.Job, _ int) error { return visit(job) })
 }
 
 // An object is an item of a list.

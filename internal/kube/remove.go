@@ -43,7 +43,7 @@ type Effect struct {
 	Uncertain bool
 }
 
-// Remove removes a pod. Its error may be ErrGone, ErrChanged, ErrBudget, ErrNotNow,
+// Remove removes a pod, or deletes a Job. Its error may be ErrGone, ErrChanged, ErrBudget, ErrNotNow,
 // ErrNamespaceTerminating, ErrDeleteForbidden, ErrServerDown or a StoppedError.
 func (c *Client) Remove(ctx context.Context, removal Removal) (Effect, error) {
 	r := &remover{client: c, Removal: removal, policy: c.policies.removal}
@@ -92,7 +92,12 @@ type remover struct {
 
 // deleteOptions ties a request to the very pod that was judged.
 func (r *remover) deleteOptions() *metav1.DeleteOptions {
-	return &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &r.Pod.UID, ResourceVersion: &r.Pod.ResourceVersion}}
+	options := &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &r.Pod.UID, ResourceVersion: &r.Pod.ResourceVersion}}
+	if r.Pod.IsJob {
+		// The default orphans what a Job owns, and Foreground hangs on a finalizer.
+		options.PropagationPolicy = new(metav1.DeletePropagationBackground)
+	}
+	return options
 }
 
 func (r *remover) deletion(options *metav1.DeleteOptions) *rest.Request {

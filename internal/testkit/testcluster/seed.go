@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -25,6 +26,18 @@ const (
 // Seed writes pods straight into etcd, because the API neither back-dates a
 // pod nor makes 150,000 in a minute. It returns once the API server has them.
 func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
+	return seed(ctx, c, "/api/v1", "pods", pods)
+}
+
+// SeedJobs is like Seed.
+func (c *Cluster) SeedJobs(ctx context.Context, jobs iter.Seq[testpod.Job]) error {
+	return seed(ctx, c, "/apis/batch/v1", "jobs", jobs)
+}
+
+func seed[T interface {
+	runtime.Object
+	metav1.Object
+}](ctx context.Context, c *Cluster, apiPath, resource string, objects iter.Seq[T]) error {
 	etcd, err := c.etcd()
 	if err != nil {
 		return err
@@ -33,10 +46,10 @@ func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
 	encoder := protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
 	var puts []clientv3.Op
 	var size int
-	var last *corev1.Pod
-	for pod := range pods {
+	var last metav1.Object
+	for object := range objects {
 		var encoded bytes.Buffer
-		if err := encoder.Encode(pod.Pod, &encoded); err != nil {
+		if err := encoder.Encode(object, &encoded); err != nil {
 			return err
 		}
 		if len(puts) == seedBatch || size+encoded.Len() > seedBatchBytes {
@@ -45,16 +58,15 @@ func (c *Cluster) Seed(ctx context.Context, pods iter.Seq[testpod.Pod]) error {
 			}
 			puts, size = nil, 0
 		}
-		last, size = pod.Pod, size+encoded.Len()
-		puts = append(puts, clientv3.OpPut("/registry/pods/"+pod.Namespace+"/"+pod.Name, encoded.String()))
+		last, size = object, size+encoded.Len()
+		puts = append(puts, clientv3.OpPut("/registry/"+resource+"/"+object.GetNamespace()+"/"+object.GetName(), encoded.String()))
 	}
 	if _, err := etcd.Txn(ctx).Then(puts...).Commit(); err != nil || last == nil {
 		return err
 	}
 	return Eventually(ctx, func() error {
 		// Version 0 asks the watch cache, which is the last to know.
-		_, err := c.Client.CoreV1().Pods(last.Namespace).Get(ctx, last.Name, metav1.GetOptions{ResourceVersion: "0"})
-		return err
+		return c.Client.RESTClient().Get().AbsPath(apiPath, "namespaces", last.GetNamespace(), resource, last.GetName()).Param("resourceVersion", "0").Do(ctx).Error()
 	})
 }
 
