@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,29 +74,6 @@ func (a openArchive) describe(entry string, err error) string {
 		err = fmt.Errorf("permission denied; make it readable for user %d", os.Getuid())
 	}
 	return filepath.Join(a.dir, entry) + ": " + err.Error()
-}
-
-// A podName is a command's argument: NAME, NAMESPACE/NAME or pod/NAME.
-type podName struct{ namespace, name string }
-
-func parsePodName(argument string) (pod podName, ok bool) {
-	parts := strings.Split(argument, "/")
-	// kubectl prints pod/NAME, and the table NAMESPACE/NAME.
-	if len(parts) > 1 && (parts[0] == "pod" || parts[0] == "pods") {
-		parts = parts[1:]
-	}
-	if pod.name = parts[len(parts)-1]; len(parts) > 1 {
-		pod.namespace = parts[0]
-	}
-	return pod, len(parts) <= 2 && !slices.Contains(parts, "")
-}
-
-func (p podName) isGlob() bool { return strings.ContainsAny(p.namespace+p.name, `*?[\`) }
-
-func (p podName) isValidGlob() bool {
-	_, namespaceErr := path.Match(p.namespace, "")
-	_, nameErr := path.Match(p.name, "")
-	return namespaceErr == nil && nameErr == nil
 }
 
 // query looks in the pod's own namespace, or else in these.

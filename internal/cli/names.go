@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A podName is a command's argument: NAME, NAMESPACE/NAME or pod/NAME.
+type podName struct{ namespace, name string }
+
+func parsePodName(argument string) (pod podName, ok bool) {
+	parts := strings.Split(argument, "/")
+	// kubectl prints pod/NAME, and the table NAMESPACE/NAME.
+	if len(parts) > 1 && (parts[0] == "pod" || parts[0] == "pods") {
+		parts = parts[1:]
+	}
+	if pod.name = parts[len(parts)-1]; len(parts) > 1 {
+		pod.namespace = parts[0]
+	}
+	return pod, len(parts) <= 2 && !slices.Contains(parts, "")
+}
+
+func (p podName) isGlob() bool { return strings.ContainsAny(p.namespace+p.name, `*?[\`) }
+
+func (p podName) isValidGlob() bool {
+	_, namespaceErr := path.Match(p.namespace, "")
+	_, nameErr := path.Match(p.name, "")
+	return namespaceErr == nil && nameErr == nil
+}
+
+// A podOrJob has what the arguments of explain or logs can mean. A name that
+// they cannot mean is empty. job/NAME has both: the Job comes first, and if
+// there is none, it is a pod in the namespace job.
+type podOrJob struct{ pod, job podName }
+
+// parsePodOrJob takes a pod as parsePodName does, and a Job as kubectl spells it:
+// job/NAME, job.batch/NAME or job NAME. NAME may be NAMESPACE/NAME.
+func parsePodOrJob(args []string) (target podOrJob, ok bool) {
+	if len(args) == 1 {
+		if pod, ok := parsePodName(args[0]); ok {
+			target.pod = pod
+		}
+	}
+	parts := strings.Split(strings.Join(args, "/"), "/")
+	isOneName := len(args) == 1 || len(args) == 2 && args[0] == parts[0]
+	if isOneName && isJobResource(parts[0]) && !slices.Contains(parts, "") {
+		switch len(parts) {
+		case 2:
+			target.job = podName{name: parts[1]}
+		case 3:
+			target.job = podName{namespace: parts[1], name: parts[2]}
+		}
+	}
+	return target, target != podOrJob{}
+}
+
+func isJobResource(word string) bool {
+	resource, group, _ := strings.Cut(strings.ToLower(word), ".")
+	return (resource == "job" || resource == "jobs") && (group == "" || group == "batch" || group == "v1.batch")
+}
