@@ -28,8 +28,18 @@ func judgeCases(t *testing.T, set *Set, file presetcase.File) []Verdict {
 	})
 	evaluator := set.NewEvaluator(resolver, types.NamespacedName{}, presetcase.Now)
 	verdicts := make([]Verdict, len(file.Cases))
+	if set.JudgesJobs() {
+		for i, c := range file.Cases {
+			if c.Job != nil {
+				noError(t, evaluator.AddJob(t.Context(), c.Job, func(v Verdict) { verdicts[i] = v }))
+			}
+		}
+		noError(t, evaluator.EndJobs(t.Context(), ""))
+	}
 	for i, c := range file.Cases {
-		noError(t, evaluator.Add(t.Context(), c.Pod, func(v Verdict) { verdicts[i] = v }))
+		if c.Pod != nil {
+			noError(t, evaluator.Add(t.Context(), c.Pod, func(v Verdict) { verdicts[i] = v }))
+		}
 	}
 	noError(t, evaluator.Finish(t.Context()))
 	return verdicts

@@ -28,6 +28,12 @@ func describeRules(set *Set) string {
 
 func describePermissions(needs Needs) string {
 	var permissions []string
+	if needs.ListJobs {
+		permissions = append(permissions, "`list jobs.batch`")
+	}
+	if needs.DeleteJobs {
+		permissions = append(permissions, "`delete jobs.batch`")
+	}
 	if needs.Evict {
 		permissions = append(permissions, "`create pods/eviction`")
 	}

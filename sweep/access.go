@@ -76,7 +76,8 @@ func permissionsToRemove(plan *Result, opts Options) []Permission {
 	needed := map[Permission]bool{}
 	for _, pod := range plan.All() {
 		use := permission.Use{
-			Removes: pod.decision.Removes(), Evicts: pod.decision == rules.Evict, RemovesFinalizers: pod.decision == rules.Force && pod.traits.hasFinalizers,
+			RemovesPods: pod.decision.Removes() && !pod.IsJob(), RemovesJobs: pod.decision.Removes() && pod.IsJob(),
+			Evicts: pod.decision == rules.Evict, RemovesFinalizers: pod.decision == rules.Force && pod.traits.hasFinalizers,
 			RecordsEvents: opts.Events, Archives: opts.ArchiveDir != "", SkipsLogsOfDownNodes: opts.ArchiveDir != "" && opts.ArchiveSkipLogsAfter > 0,
 		}
 		for _, need := range use.Needs() {

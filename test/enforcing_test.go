@@ -102,8 +102,8 @@ func (w *world) seedCustomOwnersPods(preset string) {
 	w.check(err)
 	var pods []testpod.Pod
 	for _, c := range file.Cases {
-		if hasCustomOwner(c.Pod) {
-			c.APIVersion, c.Kind, c.UID = "v1", "Pod", uuid.NewUUID()
+		if c.Pod != nil && hasCustomOwner(c.Pod) {
+			c.Pod.APIVersion, c.Pod.Kind, c.UID = "v1", "Pod", uuid.NewUUID()
 			pods = append(pods, testpod.Pod{Pod: c.Pod}.In(w.namespace))
 		}
 	}

@@ -59,10 +59,10 @@ func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 	}
 	var pods []testpod.Pod
 	for _, c := range file.Cases {
-		if hasCustomOwner(c.Pod) {
+		if c.Job != nil || hasCustomOwner(c.Pod) {
 			continue
 		}
-		c.APIVersion, c.Kind, c.Name, c.UID = "v1", "Pod", c.Name+"-"+preset, uuid.NewUUID()
+		c.Pod.APIVersion, c.Pod.Kind, c.Name, c.UID = "v1", "Pod", c.Name+"-"+preset, uuid.NewUUID()
 		for i := range c.OwnerReferences {
 			ref := &c.OwnerReferences[i]
 			ref.Name, ref.UID = ref.Name+"-"+preset, cmp.Or(jobs[metav1.OwnerReference{Name: ref.Name, UID: ref.UID}], uuid.NewUUID())

@@ -4,9 +4,9 @@ package permission
 
 // A Use is what a sweep, or one removal, does.
 type Use struct {
-	ListsPods, SelectsNamespaces, LooksUpNodes bool
-	// Removes is false in a dry run. The fields after it count only if it is true.
-	Removes                                  bool
+	ListsPods, ListsJobs, SelectsNamespaces, LooksUpNodes bool
+	// These are false in a dry run. The fields after them count only if something is removed.
+	RemovesPods, RemovesJobs                 bool
 	Evicts, RemovesFinalizers, RecordsEvents bool
 	Archives, SkipsLogsOfDownNodes           bool
 }
@@ -27,19 +27,21 @@ func (u Use) Needs() (needs []Need) {
 	}
 	need("list", "pods", namespaced, u.ListsPods)
 	// An eviction needs this too, for the dry-run delete before it.
-	need("delete", "pods", namespaced, u.Removes)
-	need("patch", "pods", namespaced, u.Removes && u.RemovesFinalizers)
-	need("create", "pods/eviction", namespaced, u.Removes && u.Evicts)
-	need("get", "pods/log", namespaced, u.Removes && u.Archives)
-	need("create", "events", namespaced, u.Removes && u.RecordsEvents)
+	need("delete", "pods", namespaced, u.RemovesPods)
+	need("patch", "pods", namespaced, u.RemovesPods && u.RemovesFinalizers)
+	need("create", "pods/eviction", namespaced, u.RemovesPods && u.Evicts)
+	need("get", "pods/log", namespaced, u.RemovesPods && u.Archives)
+	need("list", "jobs.batch", namespaced, u.ListsJobs)
+	need("delete", "jobs.batch", namespaced, u.RemovesJobs)
+	need("create", "events", namespaced, (u.RemovesPods || u.RemovesJobs) && u.RecordsEvents)
 	need("list", "namespaces", clusterScoped, u.SelectsNamespaces)
-	need("get", "nodes", clusterScoped, u.LooksUpNodes || u.Removes && u.SkipsLogsOfDownNodes)
+	need("get", "nodes", clusterScoped, u.LooksUpNodes || u.RemovesPods && u.SkipsLogsOfDownNodes)
 	return needs
 }
 
 // Marks returns the reads of podsweep/keep and podsweep/ttl above a pod. A sweep
-// does without each one that RBAC forbids. A request for a Namespace counts as
-// being in that namespace, so a Role can grant it.
+// does without each one that RBAC forbids, unless Needs has it too.
+// A request for a Namespace counts as being in that namespace, so a Role can grant it.
 func Marks() []Need {
 	return []Need{{Verb: "get", Resource: "namespaces"}, {Verb: "list", Resource: "jobs.batch"}, {Verb: "list", Resource: "cronjobs.batch"}}
 }

@@ -29,8 +29,9 @@ type Request struct {
 func (r Request) Permissions() []sweep.Permission {
 	s := r.Settings
 	needs := permission.Use{
-		ListsPods: true, SelectsNamespaces: s.Scope.Selector != "", LooksUpNodes: r.Needs.Nodes,
-		Removes: r.Needs.Delete && !s.DryRun, Evicts: r.Needs.Evict, RemovesFinalizers: r.Needs.RemoveFinalizers,
+		ListsPods: true, ListsJobs: r.Needs.ListJobs, SelectsNamespaces: s.Scope.Selector != "", LooksUpNodes: r.Needs.Nodes,
+		RemovesPods: r.Needs.Delete && !s.DryRun, RemovesJobs: r.Needs.DeleteJobs && !s.DryRun,
+		Evicts: r.Needs.Evict, RemovesFinalizers: r.Needs.RemoveFinalizers,
 		RecordsEvents: s.Events, Archives: s.ArchiveDir != "", SkipsLogsOfDownNodes: s.ArchiveSkipLogsAfter > 0,
 	}.Needs()
 	for _, owner := range slices.Concat(r.Needs.Owners, r.Owners) {
@@ -43,12 +44,13 @@ func (r Request) Permissions() []sweep.Permission {
 }
 
 // MarkPermissions returns what the sweep needs to read the marks above a pod. It
-// works without them, so they never count as missing.
+// works without them, so they never count as missing. Those that Permissions has are left out.
 func (r Request) MarkPermissions() []sweep.Permission {
 	if !r.Needs.Delete {
 		return nil
 	}
-	return r.place(permission.Marks())
+	required := r.Permissions()
+	return slices.DeleteFunc(r.place(permission.Marks()), func(p sweep.Permission) bool { return slices.Contains(required, p) })
 }
 
 // place gives each need once for every namespace that it applies in.

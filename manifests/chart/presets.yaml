@@ -20,6 +20,9 @@ dead-members: []
 dead-replicas: []
 debug-shells: []
 drone: []
+finished-jobs:
+  - {apiGroups: [batch], resources: [jobs], verbs: [list]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [delete]}
 flyte:
   - {apiGroups: [flyte.lyft.com], resources: [flyteworkflows], verbs: [get]}
 gitlab-runner: []

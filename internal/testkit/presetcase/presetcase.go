@@ -2,7 +2,8 @@
 //
 // A file is a List of pods and their owners, and a fixture for "podsweep check
 // --at 2026-01-10". An owner that is not in the list cannot be read, and one
-// with another UID is gone. Each pod has these annotations:
+// with another UID is gone. Each pod has these annotations, and so has a Job
+// that is a case itself:
 //
 //	podsweep/expect  delete or keep, under its own preset alone
 //	test/decision    report, keep or block, for a pod that stays although a rule matches
@@ -17,6 +18,7 @@ import (
 	"regexp"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
@@ -31,18 +33,21 @@ type File struct {
 	Owners []Owner
 }
 
-// A Case is a pod, and what must become of it.
+// A Case is a pod or a Job, and what must become of it.
 type Case struct {
-	*corev1.Pod
+	// ObjectMeta is that of Pod or Job, whichever is set.
+	*metav1.ObjectMeta
+	Pod *corev1.Pod
+	Job *batchv1.Job
 	// Decision is spelled as rules.Decision prints it.
 	Decision  string
 	RemovedBy string
 }
 
-// Removed reports whether the pod's own preset must remove it.
+// Removed reports whether its own preset must remove it.
 func (c Case) Removed() bool { return c.Decision == "delete" || c.Decision == "evict" }
 
-// An Owner is any object in the file that is not a pod.
+// An Owner is any object in the file that is not a case.
 type Owner struct {
 	metav1.PartialObjectMetadata
 	JSON []byte `json:"-"`
@@ -88,22 +93,29 @@ func (f *File) add(item []byte) error {
 	if err := json.Unmarshal(item, &owner); err != nil {
 		return err
 	}
-	if owner.Kind != "" && owner.Kind != "Pod" {
+	var c Case
+	var err error
+	switch {
+	case owner.Kind == "" || owner.Kind == "Pod":
+		c.Pod = &corev1.Pod{}
+		c.ObjectMeta, err = &c.Pod.ObjectMeta, yaml.UnmarshalStrict(item, c.Pod)
+	case owner.Kind == "Job" && owner.Annotations["podsweep/expect"] != "":
+		c.Job = &batchv1.Job{}
+		c.ObjectMeta, err = &c.Job.ObjectMeta, yaml.UnmarshalStrict(item, c.Job)
+	default:
 		f.Owners = append(f.Owners, owner)
 		return nil
 	}
-	pod := &corev1.Pod{}
-	if err := yaml.UnmarshalStrict(item, pod); err != nil {
+	if err != nil {
 		return err
 	}
-	pod.Namespace = cmp.Or(pod.Namespace, metav1.NamespaceDefault)
-	c := Case{Pod: pod, RemovedBy: pod.Annotations["test/removed-by"]}
-	switch expect, decision := pod.Annotations["podsweep/expect"], pod.Annotations["test/decision"]; {
+	c.Namespace, c.RemovedBy = cmp.Or(c.Namespace, metav1.NamespaceDefault), c.Annotations["test/removed-by"]
+	switch expect, decision := c.Annotations["podsweep/expect"], c.Annotations["test/decision"]; {
 	case expect == "keep" && decision != "delete" && decision != "evict":
 		c.Decision = cmp.Or(decision, "ignore")
 	case expect != "delete" || decision != "":
-		return fmt.Errorf("annotate %s with podsweep/expect: delete or keep; test/decision is only for a pod that stays", pod.Name)
-	case pod.Status.Phase == corev1.PodRunning || pod.Status.Phase == corev1.PodUnknown:
+		return fmt.Errorf("annotate %s with podsweep/expect: delete or keep; test/decision is only for what stays", c.Name)
+	case c.Pod != nil && (c.Pod.Status.Phase == corev1.PodRunning || c.Pod.Status.Phase == corev1.PodUnknown):
 		c.Decision = "evict"
 	default:
 		c.Decision = "delete"

@@ -27,7 +27,7 @@
 {{- fail (printf "rbac.presets: %q is not a preset; \"podsweep presets\" lists them" .) }}
 {{- end }}
 {{- range get $presets . }}
-{{- if or (not $.Values.dryRun) (has "get" .verbs) }}
+{{- if or (not $.Values.dryRun) (has "get" .verbs) (has "list" .verbs) }}
 - {{ toJson . }}
 {{- end }}
 {{- end }}
