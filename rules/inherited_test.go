@@ -124,7 +124,7 @@ func TestOptionalReadsOfAnOwner(t *testing.T) {
 func TestAMisspelledOwnerEntryHoldsThePodsWithAWarning(t *testing.T) {
 	pod := Succeeded("pod", day).OwnedBy("acme.example.com/v1", "Simulation", "done")
 	for entries, warns := range map[string]bool{
-		"{kind: Simulaton.acme.example.com}": true, "{kind: Simulation.acme.exmaple.com}": true, "{kind: Simulations}": true,
+		"{kind: Simulaton.acme.example.com}": true, "{kind: Simulation.acme.example.con}": true, "{kind: Simulations}": true,
 		"{kind: Export.acme.example.com}": false, "{kind: Simulaton.acme.example.com, needsPods: never}": false,
 		"{kind: Simulaton.acme.example.com}, {kind: Simulation.acme.example.com, needsPods: never}": false,
 	} {

@@ -20,14 +20,14 @@ import (
 
 var (
 	rounds = flag.Int("rounds", 7, "times to run each contender; scale, pages and history run at most 3, and sizes, sick, seats and namespaces once")
-	suites = flag.String("suites", "input,race-10k,race-100k,scale,sizes,sick,seats,namespaces,marks,history", "the suites to run; there are also pages and drain")
+	suites = flag.String("suites", "input,race-10k,race-100k,scale,sizes,sick,seats,namespaces,marks,jobs,jobs-plan,history", "the suites to run; there are also pages and drain")
 	most   = flag.Int("pods", 150_000, "pods in the scale, pages and drain suites")
 
 	baseline = flag.String("baseline", "", "`path` of another podsweep binary, to compare with in the race, scale and sizes suites")
 	growth   = flag.Bool("growth", true, "in the scale suite, also sweep a tenth of the pods ten times in each round")
 	rows     = flag.String("rows", "", "the rows to run; a suite of which none is named runs whole: "+strings.Join(allRowIDs(), ","))
 
-	fraction = flag.Float64("fraction", 1, "multiplies the counts in the sizes, sick, seats, namespaces, marks and history suites")
+	fraction = flag.Float64("fraction", 1, "multiplies the counts in the sizes, sick, seats, namespaces, marks, jobs, jobs-plan and history suites")
 	together = flag.Int("together", 6, "how many runs of the sizes, sick and seats suites go on at the same time")
 )
 
@@ -88,6 +88,8 @@ func run(ctx context.Context) error {
 		"seats":      b.seats,
 		"namespaces": b.namespaces,
 		"marks":      b.marks,
+		"jobs":       b.jobs,
+		"jobs-plan":  b.jobsPlan,
 		"history":    b.history,
 	}
 	for name := range strings.SplitSeq(*suites, ",") {

@@ -1,6 +1,7 @@
 // Command floor is the least that client-go needs to delete a namespace's
 // finished pods: no rules, guards, order, log or report. It starts deleting
-// while it is still listing, which a careful sweeper may not.
+// while it is still listing, which a careful sweeper may not. With "jobs"
+// after the namespace, it then deletes the Jobs there.
 package main
 
 import (
@@ -21,14 +22,14 @@ func main() {
 	config.QPS, config.ContentType, config.DisableCompression = -1, runtime.ContentTypeProtobuf, true
 	client, err := kubernetes.NewForConfig(config)
 	check(err)
-	ctx, pods := context.Background(), client.CoreV1().Pods(os.Args[1])
+	ctx, pods, jobs := context.Background(), client.CoreV1().Pods(os.Args[1]), client.BatchV1().Jobs(os.Args[1])
 
-	names := make(chan string, 10_000)
+	deletes := make(chan func() error, 10_000)
 	var workers sync.WaitGroup
 	for range 32 {
 		workers.Go(func() {
-			for name := range names {
-				check(pods.Delete(ctx, name, metav1.DeleteOptions{}))
+			for send := range deletes {
+				check(send())
 			}
 		})
 	}
@@ -37,11 +38,22 @@ func main() {
 		list, err := pods.List(ctx, options)
 		check(err)
 		for i := range list.Items {
-			names <- list.Items[i].Name
+			name := list.Items[i].Name
+			deletes <- func() error { return pods.Delete(ctx, name, metav1.DeleteOptions{}) }
 		}
 		options.Continue = list.Continue
 	}
-	close(names)
+	options, background := metav1.ListOptions{Limit: 500}, metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	for more := len(os.Args) > 2; more; more = options.Continue != "" {
+		list, err := jobs.List(ctx, options)
+		check(err)
+		for i := range list.Items {
+			name := list.Items[i].Name
+			deletes <- func() error { return jobs.Delete(ctx, name, background) }
+		}
+		options.Continue = list.Continue
+	}
+	close(deletes)
 	workers.Wait()
 }
 
