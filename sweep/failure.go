@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
@@ -14,13 +15,13 @@ import (
 // A Failure is one cause of failed pods. Its texts are for people, and may change.
 type Failure struct {
 	Cause, Fix string
-	// Pods is how many pods and Jobs failed for this cause.
-	Pods int
+	// Pods and Jobs count those that failed for this cause.
+	Pods, Jobs int
 	// Example is the commonest error among them.
 	Example string
 }
 
-// CommonestFailure returns the cause for which most pods failed, or nil if none did.
+// CommonestFailure returns the cause for which most pods and Jobs failed, or nil if none did.
 func (r *Result) CommonestFailure() *Failure {
 	byCause := map[failureCause][]*Pod{}
 	var commonest failureCause
@@ -37,7 +38,15 @@ func (r *Result) CommonestFailure() *Failure {
 	if len(pods) == 0 {
 		return nil
 	}
-	return &Failure{Cause: commonest.words, Fix: commonest.fix, Pods: len(pods), Example: commonestError(pods)}
+	failure := &Failure{Cause: commonest.words, Fix: commonest.fix, Example: commonestError(pods)}
+	for _, pod := range pods {
+		if pod.IsJob() {
+			failure.Jobs++
+		} else {
+			failure.Pods++
+		}
+	}
+	return failure
 }
 
 // commonestError counts errors as one if they differ only in the pod's name.
@@ -45,7 +54,7 @@ func commonestError(pods []*Pod) (commonest string) {
 	counts, most := map[string]int{}, 0
 	for _, pod := range pods {
 		words := pod.detail.causeInWords()
-		key := strings.ReplaceAll(words, pod.Name, "")
+		key := strings.ReplaceAll(words, cmp.Or(pod.detail.ofPod, pod.Name), "")
 		if counts[key]++; counts[key] > most {
 			commonest, most = words, counts[key]
 		}

@@ -12,22 +12,22 @@ import (
 // matches is what one set of rules has found in one list, or in all that were complete.
 type matches struct {
 	pods, jobs []*Pod
-	// protected counts the pods that each keep rule has saved.
-	protected map[string]int
+	// protected and protectedJobs count what each keep rule has saved.
+	protected, protectedJobs map[string]int
 	// unknownControllers has, for each such kind, a rule that removes its pods.
 	unknownControllers map[string]string
 	warnings, notes    map[string]bool
 }
 
 func newMatches() *matches {
-	return &matches{protected: map[string]int{}, unknownControllers: map[string]string{}, warnings: map[string]bool{}, notes: map[string]bool{}}
+	return &matches{
+		protected: map[string]int{}, protectedJobs: map[string]int{},
+		unknownControllers: map[string]string{}, warnings: map[string]bool{}, notes: map[string]bool{},
+	}
 }
 
 // addAdvice keeps what a verdict says about the rules.
 func (m *matches) addAdvice(v rules.Verdict) {
-	if v.Protected {
-		m.protected[v.Rule]++
-	}
 	if v.UnknownController != "" {
 		m.unknownControllers[v.UnknownController] = v.Rule
 	}
@@ -43,6 +43,9 @@ func (m *matches) merge(list *matches) {
 	m.pods, m.jobs = append(m.pods, list.pods...), append(m.jobs, list.jobs...)
 	for rule, count := range list.protected {
 		m.protected[rule] += count
+	}
+	for rule, count := range list.protectedJobs {
+		m.protectedJobs[rule] += count
 	}
 	for kind, rule := range list.unknownControllers {
 		// The same rule is named in whatever order the lists end.

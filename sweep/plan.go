@@ -72,7 +72,7 @@ func judge(ctx context.Context, source Source, opts Options, sets ...*rules.Set)
 		results[i].Pods, results[i].Rules = matched[i].pods, set.Names()
 		results[i].Jobs, results[i].JobRules = matched[i].jobs, set.JobRules()
 		results[i].sort()
-		results[i].Protected = map[string]int{}
+		results[i].Protected, results[i].ProtectedJobs = map[string]int{}, matched[i].protectedJobs
 		for _, rule := range set.KeepRules() {
 			results[i].Protected[rule] = matched[i].protected[rule]
 		}

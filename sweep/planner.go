@@ -41,6 +41,9 @@ func (p *planner) addJob(ctx context.Context, job *batchv1.Job) error {
 	record := newRecord(&job.ObjectMeta, traitsOfJob(job))
 	return p.evaluator.AddJob(ctx, job, func(v rules.Verdict) {
 		p.advise(v, checkTypos)
+		if v.Protected {
+			p.found.protectedJobs[v.Rule]++
+		}
 		record.setVerdict(v)
 		record.run, p.withJob = &jobRun{job: record, pods: p.withJob, podCount: v.Pods}, nil
 		for _, pod := range record.run.pods {
@@ -63,6 +66,9 @@ func (p *planner) add(ctx context.Context, pod *corev1.Pod) error {
 			return
 		}
 		p.advise(v, checkTypos)
+		if v.Protected {
+			p.found.protected[v.Rule]++
+		}
 		record.setVerdict(v)
 		if p.found.pods = append(p.found.pods, record); v.WithJob {
 			p.withJob = append(p.withJob, record)

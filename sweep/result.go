@@ -133,6 +133,8 @@ type Result struct {
 	// Protected has, for every keep rule, how many pods it saved from removal. A
 	// pod that several keep counts for the one that it names.
 	Protected map[string]int
+	// ProtectedJobs is the same for Jobs.
+	ProtectedJobs map[string]int
 	// MarksIgnored is set if RBAC forbade a read of the marks above a pod.
 	MarksIgnored bool
 	LeftOut      []LeftOut

@@ -64,7 +64,7 @@ func (q *question) ask(ctx context.Context, plan report.Report, dropsEntries boo
 	if err := terminal.DiscardInput(q.terminal); err != nil {
 		return false, fmt.Errorf("cannot discard what was typed before the question, so nothing is removed: %w", err)
 	}
-	fmt.Fprintf(out, "\nRemove %s? [y/N] ", text.Count(plan.Count(sweep.WouldDelete), "pod"))
+	fmt.Fprintf(out, "\nRemove %s? [y/N] ", plan.Removals())
 	if err := out.Flush(); err != nil {
 		return false, fmt.Errorf("cannot show the plan, so nothing is removed: %w", err)
 	}
@@ -91,7 +91,7 @@ func (s *session) sweepIfConfirmed(ctx context.Context, cluster *sweep.Cluster, 
 	cancel()
 	s.progress.Clear()
 	r = report.Report{Result: plan, Mode: "run", Cluster: s.cluster, Duration: time.Since(start)}
-	if plan.Count(sweep.WouldDelete) == 0 {
+	if plan.Count(sweep.WouldDelete)+plan.CountJobs(sweep.WouldDelete) == 0 {
 		s.logPlanned(ctx, plan)
 		return r, true
 	}

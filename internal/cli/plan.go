@@ -42,7 +42,7 @@ func planCommand(streams Streams) *cobra.Command {
 			if r.Err == nil {
 				r.Err = flags.strict.objections(s, r.Missing)
 			}
-			if err := s.finish(r, badInput); err != nil || !flags.exitCode || len(r.Pods) == 0 {
+			if err := s.finish(r, badInput); err != nil || !flags.exitCode || len(r.Pods)+len(r.Jobs) == 0 {
 				return err
 			}
 			return exitDiffers

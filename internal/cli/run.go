@@ -26,7 +26,7 @@ func runCommand(streams Streams) *cobra.Command {
 	var confirm confirmFlag
 	command := &cobra.Command{
 		Use:   "run",
-		Short: "Remove the pods that the rules match",
+		Short: "Remove the pods and Jobs that the rules match",
 		Example: `  # Sweep one namespace
   podsweep run -f rules.yaml -n awx
 
@@ -118,20 +118,23 @@ func (s *session) sweep(ctx context.Context, cluster *sweep.Cluster, scope confi
 		return result, s.missingPermissions(ctx, cluster, result, opts)
 	}
 
-	done := 0
+	done, things := 0, "pods"
+	if result.CountJobs(sweep.WouldDelete) > 0 {
+		things = "Jobs and pods"
+	}
 	opts.OnRemoval = func(pod *sweep.Pod, left int) {
 		done++
 		s.logPod(ctx, pod)
-		s.progress.Update("Removing", done, done+left)
+		s.progress.Update("Removing", things, done, done+left)
 	}
 	s.progress.Start("Removing")
 	sweep.Apply(ctx, result, opts)
 	return result, nil
 }
 
-// logPlanned logs the pods whose outcome is final before any removal.
+// logPlanned logs the pods and Jobs whose outcome is final before any removal.
 func (s *session) logPlanned(ctx context.Context, plan *sweep.Result) {
-	for _, pod := range plan.Pods {
+	for _, pod := range plan.All() {
 		if s.settings.DryRun || pod.Outcome != sweep.WouldDelete && pod.Outcome != sweep.Deferred {
 			s.logPod(ctx, pod)
 		}

@@ -145,7 +145,7 @@ func (s *session) options(scope config.Scope) sweep.Options {
 		MaxDeletes:    s.settings.MaxDeletes, MaxPerNamespace: s.settings.MaxPerNamespace, MaxPerOwner: s.settings.MaxPerOwner, AbortAbove: s.settings.AbortAbove,
 		Self: config.OwnPod(), ArchiveDir: s.settings.ArchiveDir, Events: s.settings.Events, Log: s.log, RBACCommand: s.rbacCommand,
 		ArchiveRetention: s.settings.ArchiveRetention, ArchiveMaxSize: s.settings.ArchiveMaxSize, ArchiveSkipLogsAfter: s.settings.ArchiveSkipLogsAfter,
-		OnScan: func(scanned, total int) { s.progress.Update("Scanning", scanned, total) },
+		OnScan: func(scanned, total int) { s.progress.Update("Scanning", "pods", scanned, total) },
 	}
 }
 

@@ -20,6 +20,9 @@ const (
 	namespacePodsName = "podsweep_namespace_pods"
 	namespacePodsHelp = "Pods of the last run, by namespace and outcome, without zeros."
 
+	objectsName = "podsweep_objects"
+	objectsHelp = "Jobs of the last run, by kind, rule and outcome."
+
 	archiveBytesName = "podsweep_archive_bytes"
 	archiveBytesHelp = "Size of the archive's entries after the last run."
 	archiveFreeName  = "podsweep_archive_free_bytes"
@@ -64,6 +67,15 @@ func gather(run Run) *prometheus.Registry {
 	for _, pod := range result.Pods {
 		pods.WithLabelValues(pod.Rule, string(pod.Outcome)).Inc()
 	}
+	objects := family(objectsName, objectsHelp, "kind", "rule", "outcome")
+	for _, rule := range result.JobRules {
+		for _, outcome := range sweep.Outcomes() {
+			objects.WithLabelValues("Job", rule, string(outcome))
+		}
+	}
+	for _, job := range result.Jobs {
+		objects.WithLabelValues("Job", job.Rule, string(job.Outcome)).Inc()
+	}
 	if run.Namespace == ManyNamespaces {
 		byNamespace := family(namespacePodsName, namespacePodsHelp, "swept_namespace", "outcome")
 		for _, pod := range result.Pods {
@@ -80,7 +92,7 @@ func gather(run Run) *prometheus.Registry {
 	gauge("podsweep_run_success", "1 if the last run succeeded, else 0.", success)
 	gauge("podsweep_run_duration_seconds", "How long the last run took, without its jitter.", run.Duration.Seconds())
 	gauge("podsweep_pods_scanned", "Pods that the last run judged.", float64(result.Scanned))
-	gauge("podsweep_oldest_leftover_age_seconds", "Age of the oldest pod that is due but still there, or 0.", oldestLeftover(result).Seconds())
+	gauge("podsweep_oldest_leftover_age_seconds", "Age of the oldest pod or Job that is due but still there, or 0.", oldestLeftover(result).Seconds())
 	marksReadable := 1.0
 	if result.MarksIgnored {
 		marksReadable = 0
@@ -107,6 +119,7 @@ func emptyFamilies(run Run) ([]byte, error) {
 		empty      bool
 	}{
 		{namespacePodsName, namespacePodsHelp, run.Namespace == ManyNamespaces && len(run.Result.Pods) == 0},
+		{objectsName, objectsHelp, len(run.Result.JobRules) == 0},
 		{archiveBytesName, archiveBytesHelp, run.ArchiveBytes == nil},
 		{archiveFreeName, archiveFreeHelp, run.ArchiveFreeBytes == nil},
 	} {
@@ -122,7 +135,7 @@ func emptyFamilies(run Run) ([]byte, error) {
 }
 
 func oldestLeftover(result *sweep.Result) (oldest time.Duration) {
-	for _, pod := range result.Pods {
+	for _, pod := range result.All() {
 		switch pod.Outcome {
 		case sweep.WouldDelete, sweep.Deferred, sweep.Blocked, sweep.Failed:
 			if !pod.Since.IsZero() {

@@ -7,11 +7,12 @@ import (
 	"podsweep/internal/text"
 )
 
-// A failure is the commonest cause of the failed pods, or else the first error.
+// A failure is the commonest cause of the failed pods and Jobs, or else the first error.
 type failure struct {
 	Cause string `json:"cause"`
-	// An error has none of these three, and names its own fix.
+	// An error has none of these four, and names its own fix.
 	Pods    int    `json:"pods,omitempty"`
+	Jobs    int    `json:"jobs,omitempty"`
 	Example string `json:"example,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 }
@@ -19,7 +20,7 @@ type failure struct {
 // failure is nil after a success.
 func (r Report) failure() *failure {
 	if f := r.CommonestFailure(); f != nil {
-		return &failure{Cause: f.Cause, Pods: f.Pods, Example: safe(f.Example), Fix: f.Fix}
+		return &failure{Cause: f.Cause, Pods: f.Pods, Jobs: f.Jobs, Example: safe(f.Example), Fix: f.Fix}
 	}
 	if lines := text.Lines(r.Err); len(lines) > 0 {
 		return &failure{Cause: lines[0]}
@@ -30,8 +31,8 @@ func (r Report) failure() *failure {
 func (p printer) failure(f *failure) {
 	switch {
 	case f == nil:
-	case f.Pods > 0:
-		p.paragraph(terminal.Red, "Commonest cause, for "+text.Count(f.Pods, "pod")+": "+f.Cause+". For example: "+f.Example)
+	case f.Pods+f.Jobs > 0:
+		p.paragraph(terminal.Red, "Commonest cause, for "+tally{f.Pods, f.Jobs}.String()+": "+f.Cause+". For example: "+f.Example)
 		p.paragraph(terminal.Red, "What to do: "+f.Fix+".")
 	case !p.IsTerminal():
 		// On a screen the errors follow the table.
@@ -43,8 +44,12 @@ func (f *failure) logAttrs() []slog.Attr {
 	switch {
 	case f == nil:
 		return nil
-	case f.Pods == 0:
+	case f.Pods+f.Jobs == 0:
 		return []slog.Attr{slog.String("cause", f.Cause)}
 	}
-	return []slog.Attr{slog.String("cause", f.Cause), slog.Int("causePods", f.Pods), slog.String("example", f.Example), slog.String("fix", f.Fix)}
+	attrs := []slog.Attr{slog.String("cause", f.Cause), slog.Int("causePods", f.Pods)}
+	if f.Jobs > 0 {
+		attrs = append(attrs, slog.Int("causeJobs", f.Jobs))
+	}
+	return append(attrs, slog.String("example", f.Example), slog.String("fix", f.Fix))
 }

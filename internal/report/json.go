@@ -3,12 +3,15 @@ package report
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 
 	"podsweep/sweep"
 )
 
 type podJSON struct {
+	// Kind is empty for a pod.
+	Kind      string `json:"kind,omitempty"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	UID       string `json:"uid"`
@@ -26,7 +29,7 @@ func verdictOf(pod *sweep.Pod) verdictJSON {
 	return verdictJSON{pod.Rule, pod.Outcome, safe(pod.Reason())}
 }
 
-// WriteJSON writes one pod to a line, and never holds the whole text.
+// WriteJSON writes one pod or Job to a line, and never holds the whole text.
 func (r Report) WriteJSON(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	head, err := json.MarshalIndent(r.summary(), "  ", "  ")
@@ -34,10 +37,22 @@ func (r Report) WriteJSON(w io.Writer) error {
 		return err
 	}
 	// A bufio.Writer keeps its first error for Flush.
-	_, _ = out.WriteString("{\n  \"summary\": " + string(head) + ",\n  \"pods\": [")
+	_, _ = out.WriteString("{\n  \"summary\": " + string(head))
+	if err := errors.Join(writeList(out, "pods", r.Pods), writeList(out, "objects", r.Jobs)); err != nil {
+		return err
+	}
+	_, _ = out.WriteString("\n}\n")
+	return out.Flush()
+}
+
+func writeList(out *bufio.Writer, key string, records []*sweep.Pod) error {
+	_, _ = out.WriteString(",\n  \"" + key + "\": [")
 	separator := "\n    "
-	for _, pod := range r.Pods {
+	for _, pod := range records {
 		entry := podJSON{Namespace: safe(pod.Namespace), Name: safe(pod.Name), UID: safe(string(pod.UID)), verdictJSON: verdictOf(pod)}
+		if pod.IsJob() {
+			entry.Kind = jobKind
+		}
 		if pod.Was != nil {
 			entry.Was = new(verdictOf(pod.Was))
 		}
@@ -49,8 +64,8 @@ func (r Report) WriteJSON(w io.Writer) error {
 		_, _ = out.Write(line)
 		separator = ",\n    "
 	}
-	_, _ = out.WriteString("\n  ]\n}\n")
-	return out.Flush()
+	_, _ = out.WriteString("\n  ]")
+	return nil
 }
 
 // WriteIndented writes any small value as JSON.

@@ -37,7 +37,7 @@ func NewLogger(w io.Writer, format string, level slog.Level, terminal bool) *slo
 	return slog.New(slog.NewJSONHandler(w, options))
 }
 
-// LogPod writes the line for one pod. Kept and deferred pods are routine, so they
+// LogPod writes the line for one pod or Job. Kept and deferred ones are routine, so they
 // show only at the debug level.
 func LogPod(ctx context.Context, log *slog.Logger, pod *sweep.Pod) {
 	level := slog.LevelInfo
@@ -48,23 +48,38 @@ func LogPod(ctx context.Context, log *slog.Logger, pod *sweep.Pod) {
 		level = slog.LevelDebug
 	default:
 	}
-	if log.Enabled(ctx, level) {
-		log.LogAttrs(ctx, level, "pod",
-			slog.String("outcome", string(pod.Outcome)), slog.String("namespace", pod.Namespace), slog.String("name", pod.Name),
-			slog.String("uid", string(pod.UID)), slog.String("rule", pod.Rule), slog.String("reason", pod.Reason()))
+	if !log.Enabled(ctx, level) {
+		return
 	}
+	// Whoever counts the lines with the message "pod" still counts pods.
+	message := "pod"
+	if pod.IsJob() {
+		message, log = "object", log.With("kind", jobKind)
+	}
+	log.LogAttrs(ctx, level, message,
+		slog.String("outcome", string(pod.Outcome)), slog.String("namespace", pod.Namespace), slog.String("name", pod.Name),
+		slog.String("uid", string(pod.UID)), slog.String("rule", pod.Rule), slog.String("reason", pod.Reason()))
+}
+
+func countAttrs(scanned int, outcomes map[sweep.Outcome]int) []slog.Attr {
+	attrs := []slog.Attr{slog.Int("scanned", scanned)}
+	for _, outcome := range sweep.Outcomes() {
+		attrs = append(attrs, slog.Int(string(outcome), outcomes[outcome]))
+	}
+	return attrs
 }
 
 // LogSummary writes the one summary line of a run.
 func (r Report) LogSummary(ctx context.Context, log *slog.Logger) {
 	s := r.summary()
-	attrs := []slog.Attr{slog.String("mode", s.Mode), slog.Bool("success", s.Success), slog.Int("scanned", s.Scanned)}
-	for _, outcome := range sweep.Outcomes() {
-		attrs = append(attrs, slog.Int(string(outcome), s.Outcomes[outcome]))
+	attrs := []slog.Attr{slog.String("mode", s.Mode), slog.Bool("success", s.Success)}
+	attrs = append(attrs, countAttrs(s.Scanned, s.Outcomes)...)
+	if jobs := s.Objects[jobKind]; r.showsJobs() {
+		attrs = append(attrs, slog.GroupAttrs("objects", slog.GroupAttrs(jobKind, countAttrs(jobs.Scanned, jobs.Outcomes)...)))
 	}
 	attrs = append(attrs, slog.Float64("durationSeconds", s.DurationSeconds))
 	attrs = append(attrs, r.Cluster.logAttrs()...)
-	for _, pod := range slices.Backward(r.Pods) {
+	for _, pod := range slices.Backward(r.All()) {
 		if pod.Outcome == sweep.Deferred {
 			attrs = append(attrs, slog.String("deferredBecause", pod.DeferredBecause()))
 			break

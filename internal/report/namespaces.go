@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"podsweep/internal/text"
@@ -18,22 +17,23 @@ const maxNamespacesShown = 10
 // namespace that later runs will reach.
 type namespaceRemovals struct {
 	namespace         string
-	removed, deferred int
+	removed, deferred tally
 }
 
 // removalsByNamespace has the largest first. It is empty for a sweep of one namespace.
 func (r Report) removalsByNamespace() []namespaceRemovals {
 	several, counts := r.ManyNamespaces, map[string]namespaceRemovals{}
-	for _, pod := range r.Pods {
-		several = several || pod.Namespace != r.Pods[0].Namespace
+	all := r.All()
+	for _, pod := range all {
+		several = several || pod.Namespace != all[0].Namespace
 		count := counts[pod.Namespace]
 		switch {
 		case r.Compared && sectionOf(pod) != newlyRemoved:
 			continue
 		case pod.Outcome == sweep.WouldDelete || pod.Outcome == sweep.Deleted:
-			count.removed++
+			count.removed.add(pod)
 		case pod.Outcome == sweep.Deferred:
-			count.deferred++
+			count.deferred.add(pod)
 		default:
 			continue
 		}
@@ -44,7 +44,7 @@ func (r Report) removalsByNamespace() []namespaceRemovals {
 		return nil
 	}
 	return slices.SortedFunc(maps.Values(counts), func(a, b namespaceRemovals) int {
-		return cmp.Or(cmp.Compare(b.removed+b.deferred, a.removed+a.deferred), cmp.Compare(a.namespace, b.namespace))
+		return cmp.Or(cmp.Compare(b.removed.plus(b.deferred).total(), a.removed.plus(a.deferred).total()), cmp.Compare(a.namespace, b.namespace))
 	})
 }
 
@@ -67,13 +67,13 @@ func (r Report) writeNamespaces(p printer) {
 	if len(counts) > maxNamespacesShown+1 {
 		rest := namespaceRemovals{namespace: "in " + text.Count(len(counts)-maxNamespacesShown, "more namespace")}
 		for _, count := range counts[maxNamespacesShown:] {
-			rest.removed, rest.deferred = rest.removed+count.removed, rest.deferred+count.deferred
+			rest.removed, rest.deferred = rest.removed.plus(count.removed), rest.deferred.plus(count.deferred)
 		}
 		counts = append(counts[:maxNamespacesShown], rest)
 	}
 	rows := [][]string{{strings.ToUpper(r.removedTitle()), "DEFERRED", "NAMESPACE"}}
 	for _, count := range counts {
-		rows = append(rows, []string{strconv.Itoa(count.removed), strconv.Itoa(count.deferred), safe(count.namespace)})
+		rows = append(rows, []string{r.cell(count.removed), r.cell(count.deferred), safe(count.namespace)})
 	}
 	p.columns(slices.Values(rows))
 	p.line("")
@@ -82,6 +82,6 @@ func (r Report) writeNamespaces(p printer) {
 func (c *comment) namespaces(r Report) {
 	counts := r.removalsByNamespace()
 	c.table("Removals by namespace", "namespace", []string{"Namespace", r.removedTitle() + ":", "deferred:"}, len(counts), func(i int) []string {
-		return []string{codeCell(counts[i].namespace), strconv.Itoa(counts[i].removed), strconv.Itoa(counts[i].deferred)}
+		return []string{codeCell(counts[i].namespace), r.cell(counts[i].removed), r.cell(counts[i].deferred)}
 	})
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -21,56 +20,60 @@ const (
 	stillStaying     = "Staying for another reason"
 )
 
-// A section is the pods with one outcome, or with one kind of difference.
+// A section is the pods, or the Jobs, with one outcome or one kind of difference.
 type section struct {
-	title string
-	pods  int
+	title, noun string
+	count       int
 	// byRule has the oldest pods first.
 	byRule map[string][]*sweep.Pod
 }
 
 // WriteMarkdown writes a plan or a comparison as a pull request comment.
 func (r Report) WriteMarkdown(w io.Writer) error {
-	s, sections := r.summary(), r.sections()
+	s, jobs, pods := r.summary(), sectionsOf(r.Jobs, jobKind), sectionsOf(r.Pods, "pod")
+	sections := slices.Concat(jobs, pods)
 	c := newComment(r.verdict(sections), s.Success, r.Scanned, r.Cluster, r.Now)
-	if s.Success && r.Scanned == 0 {
+	if r.showsJobs() {
+		c.paragraph("Also scanned " + text.Count(r.JobsScanned, jobKind) + ".")
+	}
+	if s.Success && r.Scanned+r.JobsScanned == 0 {
 		c.paragraph("**No pod was scanned, so this does not test the rules.**")
 	}
 	c.list("Errors", "error", s.Errors)
 	c.list("Missing permissions", "permission", describePermissions(r.Missing))
 	c.advice(r.Advice)
-	c.countsByRule(sections)
+	c.countsByRule("Jobs by rule", jobs)
+	c.countsByRule("Pods by rule", pods)
 	c.protected(r)
 	c.namespaces(r)
 	for _, section := range sections {
-		c.pods(section, r.Compared)
+		c.section(section, r.Compared)
 	}
-	unused := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return s.Rules[rule] > 0 || r.isKeepRule(rule) })
-	if !r.Compared && s.Success && len(unused) > 0 {
-		c.paragraph(text.Count(len(unused), "rule") + " with no pod: " + code(strings.Join(unused, ", ")))
+	if unused := r.unusedRules(); !r.Compared && s.Success && len(unused) > 0 {
+		c.paragraph(text.Count(len(unused), "rule") + " with no " + r.nouns() + ": " + code(strings.Join(unused, ", ")))
 	}
 	c.leftOut(s.NamespacesLeftOut)
 	return c.writeTo(w)
 }
 
-// sections returns those that have pods, with removals first.
-func (r Report) sections() (sections []*section) {
+// sectionsOf returns those that are not empty, with removals first.
+func sectionsOf(records []*sweep.Pod, noun string) (sections []*section) {
 	titles := []string{newlyRemoved, removedOtherwise, noLongerRemoved, stillStaying}
 	for _, outcome := range sweep.Outcomes() {
 		titles = append(titles, string(outcome))
 	}
 	for _, title := range titles {
-		sections = append(sections, &section{title: title, byRule: map[string][]*sweep.Pod{}})
+		sections = append(sections, &section{title: title, noun: noun, byRule: map[string][]*sweep.Pod{}})
 	}
-	for _, pod := range r.Pods {
+	for _, pod := range records {
 		s, rule := sections[slices.Index(titles, sectionOf(pod))], pod.Rule
 		if rule == "" && pod.Was != nil {
 			rule = pod.Was.Rule
 		}
-		s.pods++
+		s.count++
 		s.byRule[rule] = append(s.byRule[rule], pod)
 	}
-	return slices.DeleteFunc(sections, func(s *section) bool { return s.pods == 0 })
+	return slices.DeleteFunc(sections, func(s *section) bool { return s.count == 0 })
 }
 
 func sectionOf(pod *sweep.Pod) string {
@@ -90,7 +93,7 @@ func sectionOf(pod *sweep.Pod) string {
 
 func (r Report) verdict(sections []*section) string {
 	var verdict string
-	switch removed := r.Count(sweep.WouldDelete); {
+	switch removed := r.tally(sweep.WouldDelete); {
 	case !r.Succeeded() && r.Compared:
 		return "the comparison failed"
 	case !r.Succeeded():
@@ -98,16 +101,16 @@ func (r Report) verdict(sections []*section) string {
 	case r.Compared:
 		var counts []string
 		for _, s := range sections {
-			counts = append(counts, text.Count(s.pods, "pod")+" "+strings.ToLower(s.title))
+			counts = append(counts, text.Count(s.count, s.noun)+" "+strings.ToLower(s.title))
 		}
 		verdict = cmp.Or(strings.Join(counts, ", "), "no verdict differs")
-	case removed == 0:
-		verdict = "no pod would be removed"
+	case removed.total() == 0:
+		verdict = "no " + r.nouns() + " would be removed"
 	default:
-		verdict = text.Count(removed, "pod") + " would be removed"
+		verdict = removed.String() + " would be removed"
 	}
-	if n := r.Count(sweep.Deferred); n > 0 {
-		verdict += fmt.Sprintf(" now, and %d in later runs", n)
+	if later := r.tally(sweep.Deferred); later.total() > 0 {
+		verdict += " now, and " + r.cell(later) + " in later runs"
 	}
 	if n := len(describePermissions(r.Missing)); n > 0 {
 		verdict += "; this account lacks " + text.Count(n, "permission")
@@ -119,7 +122,7 @@ func (r Report) verdict(sections []*section) string {
 }
 
 // countsByRule has a column for each section, and the rules that remove most first.
-func (c *comment) countsByRule(sections []*section) {
+func (c *comment) countsByRule(heading string, sections []*section) {
 	titles, counts := []string{"Rule"}, map[string][]int{}
 	for i, s := range sections {
 		titles = append(titles, s.title+":")
@@ -133,7 +136,7 @@ func (c *comment) countsByRule(sections []*section) {
 	rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(slices.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
-	c.table("Pods by rule", "rule", titles, len(rules), func(i int) []string {
+	c.table(heading, "rule", titles, len(rules), func(i int) []string {
 		cells := []string{codeCell(rules[i])}
 		for _, n := range counts[rules[i]] {
 			cells = append(cells, strconv.Itoa(n))
@@ -142,12 +145,15 @@ func (c *comment) countsByRule(sections []*section) {
 	})
 }
 
-func (c *comment) pods(s *section, compared bool) {
+func (c *comment) section(s *section, compared bool) {
 	titles, shown := []string{"Pod", "Rule", "Reason"}, s.sample()
 	if compared {
 		titles = slices.Insert(titles, 1, "Change")
 	}
-	c.table(s.title+": "+text.Count(s.pods, "pod"), "pod", titles, s.pods, func(i int) []string {
+	if s.noun == jobKind {
+		titles = slices.Replace(titles, 0, 1, jobKind, "Pods:")
+	}
+	c.table(s.title+": "+text.Count(s.count, s.noun), s.noun, titles, s.count, func(i int) []string {
 		pod := shown[i]
 		cells := []string{codeCell(pod.Namespace + "/" + pod.Name), codeCell(pod.Rule), codeCell(pod.Reason())}
 		if compared {
@@ -155,6 +161,9 @@ func (c *comment) pods(s *section, compared bool) {
 				cells[1] = codeCell(pod.Was.Rule) + " → " + cells[1]
 			}
 			cells = slices.Insert(cells, 1, comparedOutcome(pod.Was)+" → "+comparedOutcome(pod))
+		}
+		if pod.IsJob() {
+			cells = slices.Insert(cells, 1, strconv.Itoa(pod.PodCount()))
 		}
 		return cells
 	})

@@ -1,9 +1,6 @@
 package report
 
-import (
-	"slices"
-	"strconv"
-)
+import "slices"
 
 // keepRules are in the order of the rules.
 func (r Report) keepRules() []string {
@@ -15,11 +12,13 @@ func (r Report) isKeepRule(rule string) bool {
 	return keeps
 }
 
+func (r Report) saved(rule string) tally { return tally{r.Protected[rule], r.ProtectedJobs[rule]} }
+
 // writeProtected also shows a count of 0, since such a rule may be a mistake.
 func (r Report) writeProtected(p printer) {
 	rows := [][]string{{"SAVED", "KEEP RULE"}}
 	for _, rule := range r.keepRules() {
-		rows = append(rows, []string{strconv.Itoa(r.Protected[rule]), rule})
+		rows = append(rows, []string{r.cell(r.saved(rule)), rule})
 	}
 	if len(rows) > 1 {
 		p.columns(slices.Values(rows))
@@ -30,8 +29,12 @@ func (r Report) writeProtected(p printer) {
 func (c *comment) protected(r Report) {
 	// If the list is cut, the rules that save nothing stay in it.
 	rules := r.keepRules()
-	slices.SortStableFunc(rules, func(a, b string) int { return r.Protected[a] - r.Protected[b] })
-	c.table("Pods saved by keep rules", "rule", []string{"Rule", "Saved:"}, len(rules), func(i int) []string {
-		return []string{codeCell(rules[i]), strconv.Itoa(r.Protected[rules[i]])}
+	slices.SortStableFunc(rules, func(a, b string) int { return r.saved(a).total() - r.saved(b).total() })
+	heading := "Pods saved by keep rules"
+	if r.showsJobs() {
+		heading = "Jobs and pods saved by keep rules"
+	}
+	c.table(heading, "rule", []string{"Rule", "Saved:"}, len(rules), func(i int) []string {
+		return []string{codeCell(rules[i]), r.cell(r.saved(rules[i]))}
 	})
 }

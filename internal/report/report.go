@@ -4,6 +4,7 @@ package report
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"podsweep/internal/text"
@@ -27,7 +28,7 @@ type Report struct {
 	Advice
 }
 
-// Failure reports whether the command failed. The error is nil if only single pods did.
+// Failure reports whether the command failed. The error is nil if only single pods or Jobs did.
 func (r Report) Failure() (failed bool, err error) { return !r.Succeeded(), r.Err }
 
 // scanSummary begins the summary of a plan, a run or a survey.
@@ -47,13 +48,55 @@ func summarizeScan(mode string, cluster *Cluster, took time.Duration, scanned in
 
 type summary struct {
 	scanSummary
-	Matched           int                   `json:"matched"`
-	Outcomes          map[sweep.Outcome]int `json:"outcomes"`
-	Rules             map[string]int        `json:"rules"`
-	Protected         map[string]int        `json:"protected"`
-	Failure           *failure              `json:"failure,omitempty"`
-	NamespacesLeftOut []leftOut             `json:"namespacesLeftOut"`
-	Missing           []sweep.Permission    `json:"missingPermissions,omitzero"`
+	matches
+	Objects           map[string]objectSummary `json:"objects"`
+	Rules             map[string]int           `json:"rules"`
+	Protected         map[string]int           `json:"protected"`
+	Failure           *failure                 `json:"failure,omitempty"`
+	NamespacesLeftOut []leftOut                `json:"namespacesLeftOut"`
+	Missing           []sweep.Permission       `json:"missingPermissions,omitzero"`
+}
+
+// matches counts the records of one kind.
+type matches struct {
+	Matched  int                   `json:"matched"`
+	Outcomes map[sweep.Outcome]int `json:"outcomes"`
+}
+
+type objectSummary struct {
+	Scanned int `json:"scanned"`
+	matches
+}
+
+func matchesOf(records []*sweep.Pod) matches {
+	m := matches{len(records), map[sweep.Outcome]int{}}
+	for _, outcome := range sweep.Outcomes() {
+		m.Outcomes[outcome] = 0
+	}
+	for _, record := range records {
+		m.Outcomes[record.Outcome]++
+	}
+	return m
+}
+
+// countByRule has every rule.
+func (r Report) countByRule(records []*sweep.Pod) map[string]int {
+	counts := map[string]int{}
+	for _, rule := range r.Rules {
+		counts[rule] = 0
+	}
+	for _, record := range records {
+		if record.Rule != "" {
+			counts[record.Rule]++
+		}
+	}
+	return counts
+}
+
+// unusedRules are the removing and reporting rules that matched nothing.
+func (r Report) unusedRules() []string {
+	jobs, pods := r.countByRule(r.Jobs), r.countByRule(r.Pods)
+	return slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return jobs[rule]+pods[rule] > 0 || r.isKeepRule(rule) })
 }
 
 // maxLeftOutShown is how many namespaces the table and the log name as left out.
@@ -74,24 +117,13 @@ func leftOutOf(namespaces []sweep.LeftOut) []leftOut {
 
 func (r Report) summary() summary {
 	s := summary{
-		scanSummary: summarizeScan(r.Mode, r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice), Matched: len(r.Pods),
+		scanSummary: summarizeScan(r.Mode, r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice),
+		matches:     matchesOf(r.Pods), Objects: map[string]objectSummary{jobKind: {r.JobsScanned, matchesOf(r.Jobs)}},
 		Protected: map[string]int{}, Failure: r.failure(),
-		Outcomes: map[sweep.Outcome]int{}, Rules: map[string]int{}, NamespacesLeftOut: leftOutOf(r.LeftOut), Missing: r.Missing,
+		Rules: r.countByRule(r.Pods), NamespacesLeftOut: leftOutOf(r.LeftOut), Missing: r.Missing,
 	}
 	s.Success = r.Succeeded()
 	maps.Copy(s.Protected, r.Protected)
-	for _, outcome := range sweep.Outcomes() {
-		s.Outcomes[outcome] = 0
-	}
-	for _, rule := range r.Rules {
-		s.Rules[rule] = 0
-	}
-	for _, pod := range r.Pods {
-		s.Outcomes[pod.Outcome]++
-		if pod.Rule != "" {
-			s.Rules[pod.Rule]++
-		}
-	}
 	return s
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -15,34 +16,36 @@ import (
 )
 
 const (
-	// A terminal gets every pod up to fewPods, and beyond that the oldest few
+	// A terminal gets every row up to fewRows, and beyond that the oldest few
 	// of each group.
-	fewPods      = 40
+	fewRows      = 40
 	rowsPerGroup = 5
 
 	// unmatched stands in the table for the outcome kept of a pod with no rule.
 	unmatched = "unmatched"
 )
 
-// WriteTable groups the pods for a terminal. Anywhere else it writes one whole
+// WriteTable groups the pods and Jobs for a terminal. Anywhere else it writes one whole
 // line for each, for tools such as grep.
 func (r Report) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p := newPrinter(w, screen)
 	if screen.IsTerminal() {
 		r.writeGroups(p)
-	} else if len(r.Pods) > 0 {
-		p.columns(r.rows)
+	} else if all := r.All(); len(all) > 0 {
+		p.columns(wholeRows(all))
 		p.line("")
 	}
 	r.writeSummary(p)
 	return p.out.Flush()
 }
 
-func (r Report) rows(yield func([]string) bool) {
-	more := yield([]string{"NAMESPACE", "NAME", "OUTCOME", "RULE", "REASON"})
-	for i := 0; more && i < len(r.Pods); i++ {
-		pod := r.Pods[i]
-		more = yield([]string{safe(pod.Namespace), safe(pod.Name), outcomeOf(pod), ruleOf(pod), safe(pod.Reason())})
+func wholeRows(records []*sweep.Pod) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		more := yield([]string{"NAMESPACE", "NAME", "OUTCOME", "RULE", "REASON"})
+		for i := 0; more && i < len(records); i++ {
+			pod := records[i]
+			more = yield([]string{safe(pod.Namespace), nameOf(pod, false), outcomeOf(pod), ruleOf(pod), safe(pod.Reason())})
+		}
 	}
 }
 
@@ -69,39 +72,43 @@ func ruleOf(pod *sweep.Pod) string {
 }
 
 type group struct {
-	order         int
-	outcome, rule string
+	order               int
+	outcome, rule, noun string
 }
 
 func (r Report) writeGroups(p printer) {
 	outcomes := sweep.Outcomes()
 	groups := map[group][]*sweep.Pod{}
 	manyNamespaces := false
-	for _, pod := range r.Pods {
-		key := group{slices.Index(outcomes, pod.Outcome), outcomeOf(pod), ruleOf(pod)}
+	records := slices.DeleteFunc(slices.Concat(r.Jobs, r.Pods), standsInJobRow)
+	for _, pod := range records {
+		key := group{slices.Index(outcomes, pod.Outcome), outcomeOf(pod), ruleOf(pod), "pod"}
+		if pod.IsJob() {
+			key.noun = jobKind
+		}
 		groups[key] = append(groups[key], pod)
-		manyNamespaces = manyNamespaces || pod.Namespace != r.Pods[0].Namespace
+		manyNamespaces = manyNamespaces || pod.Namespace != records[0].Namespace
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b group) int {
-		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.rule, b.rule))
+		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.rule, b.rule), cmp.Compare(a.noun, b.noun))
 	}) {
 		pods := groups[key]
-		heading := fmt.Sprintf("%s: %s, rule %s", key.outcome, text.Count(len(pods), "pod"), key.rule)
+		heading := fmt.Sprintf("%s: %s, rule %s", key.outcome, text.Count(len(pods), key.noun), key.rule)
 		if !manyNamespaces {
 			heading += ", in " + safe(pods[0].Namespace)
 		}
 		p.paragraph(colourOf(outcomes[key.order]), heading)
 		shown := pods
-		if len(r.Pods) > fewPods && len(pods) > rowsPerGroup+1 {
+		if len(records) > fewRows && len(pods) > rowsPerGroup+1 {
 			shown = pods[:rowsPerGroup]
 		}
 		p.columns(func(yield func([]string) bool) {
 			for _, pod := range shown {
-				name := pod.Name
-				if manyNamespaces {
-					name = pod.Namespace + "/" + name
+				row := []string{"", shorten(nameOf(pod, manyNamespaces), p.Width/2)}
+				if pod.IsJob() {
+					row = append(row, text.Count(pod.PodCount(), "pod"))
 				}
-				if !yield([]string{"", shorten(safe(name), p.Width/2), safe(pod.Reason())}) {
+				if !yield(append(row, safe(pod.Reason()))) {
 					return
 				}
 			}
@@ -113,26 +120,33 @@ func (r Report) writeGroups(p printer) {
 	}
 }
 
+func (r Report) writeRules(p printer) {
+	rows := [][]string{{"JOBS", "PODS", "RULE"}}
+	jobs, pods := r.countByRule(r.Jobs), r.countByRule(r.Pods)
+	for _, rule := range r.Rules {
+		if jobs[rule]+pods[rule] > 0 {
+			rows = append(rows, []string{strconv.Itoa(jobs[rule]), strconv.Itoa(pods[rule]), rule})
+		}
+	}
+	if unused := r.unusedRules(); len(unused) > 0 && p.IsTerminal() {
+		rows = append(rows, []string{"0", "0", strings.Join(unused, ", ")})
+	}
+	if !r.showsJobs() {
+		for i := range rows {
+			rows[i] = rows[i][1:]
+		}
+	}
+	if len(rows) > 1 {
+		p.columns(slices.Values(rows))
+		p.line("")
+	}
+}
+
 func (r Report) writeSummary(p printer) {
 	summary := r.summary()
 	// A comparison holds only the pods that differ, so counts by rule would mislead.
-	if !r.Compared && len(r.Rules) > 0 {
-		rows := [][]string{{"PODS", "RULE"}}
-		var unused []string
-		for _, rule := range r.Rules {
-			if n := summary.Rules[rule]; n > 0 {
-				rows = append(rows, []string{strconv.Itoa(n), rule})
-			} else if !r.isKeepRule(rule) {
-				unused = append(unused, rule)
-			}
-		}
-		if unused != nil && p.IsTerminal() {
-			rows = append(rows, []string{"0", strings.Join(unused, ", ")})
-		}
-		if len(rows) > 1 {
-			p.columns(slices.Values(rows))
-			p.line("")
-		}
+	if !r.Compared {
+		r.writeRules(p)
 	}
 	r.writeProtected(p)
 	r.writeNamespaces(p)
@@ -146,12 +160,14 @@ func (r Report) writeSummary(p printer) {
 	p.paragraph(terminal.Bold, r.headline(summary))
 }
 
-func (r Report) headline(summary summary) string {
-	shown := maps.Clone(summary.Outcomes)
-	for _, pod := range r.Pods {
+// findings is the headline's sentence for one kind.
+func (r Report) findings(noun string, scanned int, records []*sweep.Pod) string {
+	shown := map[sweep.Outcome]int{}
+	for _, pod := range records {
 		if pod.Was != nil && pod.Rule == "" {
-			shown[pod.Outcome]--
 			shown[unmatched]++
+		} else {
+			shown[pod.Outcome]++
 		}
 	}
 	var counts []string
@@ -164,9 +180,16 @@ func (r Report) headline(summary summary) string {
 	if r.Compared && counts == nil {
 		found = "no verdict differs"
 	} else if r.Compared {
-		found = "the verdict differs for " + text.Count(len(r.Pods), "pod") + ", now " + found
+		found = "the verdict differs for " + text.Count(len(records), noun) + ", now " + found
 	}
-	headline := "Scanned " + text.Count(r.Scanned, "pod") + ": " + found + "."
+	return "Scanned " + text.Count(scanned, noun) + ": " + found + "."
+}
+
+func (r Report) headline(summary summary) string {
+	headline := r.findings("pod", r.Scanned, r.Pods)
+	if r.showsJobs() {
+		headline = r.findings(jobKind, r.JobsScanned, r.Jobs) + " " + headline
+	}
 	if r.Mode != "run" {
 		headline += " Nothing was removed."
 	}

@@ -51,7 +51,7 @@ func (p *Progress) Start(status string) {
 }
 
 // Update shows how far the step has come. A total of 0 means unknown.
-func (p *Progress) Update(verb string, done, total int) {
+func (p *Progress) Update(verb, things string, done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.screen.Redraws || time.Since(p.drawn) < redrawEvery {
@@ -60,11 +60,11 @@ func (p *Progress) Update(verb string, done, total int) {
 	p.drawn = time.Now()
 	elapsed := time.Since(p.started)
 	if total == 0 {
-		p.draw(fmt.Sprintf("%s: %d pods in %s", verb, done, elapsed.Round(time.Second)))
+		p.draw(fmt.Sprintf("%s: %d %s in %s", verb, done, things, elapsed.Round(time.Second)))
 		return
 	}
 	left := elapsed / time.Duration(max(done, 1)) * time.Duration(total-done)
-	p.draw(fmt.Sprintf("%s: %d of %d pods, about %s left", verb, done, total, left.Round(time.Second)))
+	p.draw(fmt.Sprintf("%s: %d of %d %s, about %s left", verb, done, total, things, left.Round(time.Second)))
 }
 
 // Clear takes the status off the screen.
