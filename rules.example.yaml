@@ -12,6 +12,7 @@ presets:
   - airflow
   - argo
   # - jobs
+  # - finished-jobs
   # - dead-replicas
   # An override changes a whole preset, or one of its rules.
   - {name: airflow/checked, olderThan: 2h}

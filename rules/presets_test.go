@@ -54,3 +54,25 @@ func TestOverrides(t *testing.T) {
 		})
 	}
 }
+
+func TestOverridesOfFinishedJobs(t *testing.T) {
+	ci := CompleteJob("ci-1", 4*day).In("ci").Label("team=build")
+	audit := CompleteJob("audit-1", 9*day).Label("team=audit")
+	failed := FailedJob("failed-1", 8*day)
+	lone := CompleteJob("migrate", 9*day)
+	for override, want := range map[string]jobExpectations{
+		"finished-jobs, olderThan: 8d12h":         {Delete: {audit}, Report: {lone}, Ignore: {ci, failed}},
+		"finished-jobs, olderThan: 1h":            {Delete: {ci, audit, failed}, Report: {lone}},
+		"finished-jobs/succeeded, olderThan: 30d": {Delete: {failed}, Report: {lone}, Ignore: {ci, audit}},
+		"finished-jobs, action: report":           {Report: {ci, audit, failed, lone}},
+		"finished-jobs/failed, action: report":    {Delete: {ci, audit}, Report: {failed, lone}},
+		"finished-jobs, namespace: ci":            {Delete: {ci}, Ignore: {audit, failed, lone}},
+		"finished-jobs, labels: team=build":       {Delete: {ci}, Ignore: {audit, failed, lone}},
+
+		"finished-jobs, unless: {labels: team=audit}":                  {Delete: {ci, failed}, Report: {lone}, Ignore: {audit}},
+		"finished-jobs, unless: {jobName: [audit-*, migrate]}":         {Delete: {ci, failed}, Ignore: {audit, lone}},
+		`finished-jobs, unless: {when: 'job.metadata.name == "ci-1"'}`: {Delete: {audit, failed}, Report: {lone}, Ignore: {ci}},
+	} {
+		t.Run(override, func(t *testing.T) { want.check(t, load(t, "presets: [{name: "+override+"}]")) })
+	}
+}

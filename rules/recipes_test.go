@@ -108,3 +108,78 @@ func TestTheRecipeThatNarrowsAPreset(t *testing.T) {
 		Ignore: {ofJob("elsewhere").In("prod"), ofJob("audit").Label("team=audit"), ofJob("wrapped").Label("workload.codeflare.dev/appwrapper=x")},
 	}.check(t, loadRecipe(t, "Use a preset for only some pods"))
 }
+
+// jobExpectations are like expectations. Each Job gets a pod, which must go only with it.
+type jobExpectations map[Decision][]Job
+
+func (want jobExpectations) check(t *testing.T, set *Set) {
+	t.Helper()
+	var jobs []Job
+	var pods []Pod
+	for _, group := range want {
+		for _, job := range group {
+			jobs, pods = append(jobs, job), append(pods, Succeeded(job.Name, 30*day).Of(job))
+		}
+	}
+	_, verdicts := evaluateJobs(t, set, newResolver(byName), jobs, pods...)
+	for decision, group := range want {
+		for _, job := range group {
+			if got := verdicts["job/"+job.Name]; got.Decision != decision {
+				t.Errorf("%s: got %s (%s: %s), want %s", job.Name, got.Decision, got.Rule, got.Reason, decision)
+			}
+			if got := verdicts[job.Name]; got.Decision.Removes() != decision.Removes() {
+				t.Errorf("the pod of %s: got %s (%s: %s)", job.Name, got.Decision, got.Rule, got.Reason)
+			}
+		}
+	}
+}
+
+func TestTheRecipeForTheLastThreeRuns(t *testing.T) {
+	nightly := func(job Job) Job { return job.OwnedBy("batch/v1", "CronJob", "alive-nightly", "nightly") }
+	monthly := func(job Job) Job { return job.OwnedBy("batch/v1", "CronJob", "alive-monthly", "monthly") }
+	jobExpectations{
+		Keep: {
+			nightly(CompleteJob("n1", day)), nightly(FailedJob("n2", 2*day)), nightly(CompleteJob("n3", 3*day)),
+			monthly(CompleteJob("m1", 30*day)), monthly(CompleteJob("m2", 60*day)), monthly(CompleteJob("m3", 90*day)),
+		},
+		Delete: {nightly(CompleteJob("n4", 4*day)), nightly(FailedJob("n5", 5*day)), monthly(CompleteJob("m4", 120*day))},
+		Ignore: {nightly(RunningJob("n0", 2*hour)), CompleteJob("by-hand", 9*day)},
+	}.check(t, loadRecipe(t, "The last three runs of each CronJob"))
+}
+
+func TestTheRecipeForJobsByName(t *testing.T) {
+	jobExpectations{
+		Delete: {CompleteJob("import-users", 7*hour), CompleteJob("reindex-1", day)},
+		Keep:   {CompleteJob("import-applied", day).Annotate(corev1.LastAppliedConfigAnnotation, "{}")},
+		Ignore: {CompleteJob("import-recent", 5*hour), FailedJob("import-failed", day), CompleteJob("important", day)},
+	}.check(t, loadRecipe(t, "Jobs by name"))
+}
+
+func TestTheRecipeForHelmHooks(t *testing.T) {
+	hook := func(job Job) Job { return job.Annotate("helm.sh/hook", "pre-upgrade") }
+	jobExpectations{
+		Delete: {
+			hook(CompleteJob("migrate", 8*day)), hook(FailedJob("failed", 8*day)),
+			hook(CompleteJob("helm-4", 8*day)).With(managedBy("helm", metav1.ManagedFieldsOperationApply, `{"f:spec": {"f:template": {}}}`)),
+		},
+		Keep: {
+			hook(CompleteJob("flux", 8*day)).Label("kustomize.toolkit.fluxcd.io/name=apps"),
+			hook(CompleteJob("kept", 8*day)).Annotate("helm.sh/resource-policy", "keep"),
+		},
+		Ignore: {hook(CompleteJob("recent", 6*day)), CompleteJob("no-hook", 8*day).Annotate("meta.helm.sh/release-name", "shop")},
+	}.check(t, loadRecipe(t, "Old Helm hooks"))
+}
+
+func TestTheRecipeForAppliedJobsTakesOnlyThoseItNames(t *testing.T) {
+	applied := func(name string) Job {
+		return CompleteJob(name, 8*day).Annotate(corev1.LastAppliedConfigAnnotation, "{}")
+	}
+	jobExpectations{
+		Delete: {applied("backfill-orders")},
+		Keep:   {applied("backfill-marked").Label("podsweep/keep=true")},
+		Ignore: {
+			applied("migrate").Annotate("argocd.argoproj.io/tracking-id", "shop:batch/Job:shop/migrate"),
+			applied("backfill-owned").OwnedBy("acme.io/v1", "Restore", "alive", "uid"),
+		},
+	}.check(t, loadRecipe(t, "Jobs made with `kubectl apply`"))
+}

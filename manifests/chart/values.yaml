@@ -88,6 +88,8 @@ rbac:
   # Lets it read these kinds of owner, so that a finished pod stays until its owner
   # has finished too. Name kinds from ends-with-pod.yaml, or write [all].
   endsWithPod: []
+  # Grants list and delete on Jobs, for your own rules with kind: Job.
+  jobs: false
   # Grants what these presets need. It does not turn them on: the rules do that.
   presets: []
   # What your own rules need, in the form that "podsweep rbac" prints. The needs

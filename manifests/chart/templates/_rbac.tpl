@@ -11,6 +11,11 @@
   resources: [jobs, cronjobs]
   verbs: [list]
 {{- end }}
+{{- if .Values.rbac.jobs }}
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [list{{ if not .Values.dryRun }}, delete{{ end }}]
+{{- end }}
 {{- if and .Values.archive.enabled (not .Values.dryRun) }}
 - apiGroups: [""]
   resources: [pods/log]
