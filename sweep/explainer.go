@@ -15,13 +15,11 @@ import (
 
 // An explainer looks for the pods or the Jobs of one name in one list.
 type explainer struct {
-	evaluator *rules.Evaluator
-	now       time.Time
-	name      string
-	// namespaces is empty if it may be in any.
-	namespaces                     []string
-	isJob, judgesJobs, needsOthers bool
-	selects                        func(labels map[string]string) bool
+	*search
+	evaluator               *rules.Evaluator
+	now                     time.Time
+	judgesJobs, needsOthers bool
+	selects                 func(labels map[string]string) bool
 
 	// For a Job, pods has its pods.
 	jobs []*batchv1.Job
@@ -29,7 +27,6 @@ type explainer struct {
 	// planned has the verdict that a plan gives each pod.
 	planned   map[*corev1.Pod]rules.Verdict
 	explained []*Explanation
-	found     *[]*Explanation
 }
 
 func (e *explainer) searches(namespace string) bool {
@@ -123,4 +120,4 @@ func (e *explainer) record(steps rules.Explanation, object *metav1.ObjectMeta) *
 	return explanation
 }
 
-func (e *explainer) commit() { *e.found = append(*e.found, e.explained...) }
+func (e *explainer) commit() { e.found = append(e.found, e.explained...) }

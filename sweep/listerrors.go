@@ -36,6 +36,8 @@ type jobListError struct {
 	err       error
 }
 
+func (e jobListError) Unwrap() error { return e.err }
+
 func (e jobListError) Error() string {
 	return fmt.Sprintf("cannot list the Jobs of %s, so no Job there is removed: %s", cmp.Or(e.namespace, "all namespaces"), kube.Describe(e.err))
 }

@@ -132,8 +132,14 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 	w.allowIn(locked, "list pods")
 	w.seed(Succeeded("leak", day).In(open), hidden().In(open), Succeeded("leak", day).In(locked))
 	w.sweep(1, "-n", open+","+locked, "--max-deletes", "9")
+	// The Job with the label goes, and the expression fails on the other.
+	runs := w.newNamespace("runs", nil)
+	w.allowIn(runs, "list pods", "delete pods", "list jobs.batch", "delete jobs.batch")
+	w.seedJobs(CompleteJob("due", day).In(runs).Label("team=a"), CompleteJob("undecided", day).In(runs).Label("other=a"))
+	w.rules(`rules: [{name: runs, kind: Job, olderThan: 1h, when: 'job.metadata.labels["team"] == "a"'}]`)
+	w.sweep(0, "-n", runs)
 	w.eventually("two scrapes of each", func() bool {
-		return len(series("count_over_time(podsweep_run_success[1m]) > 1")) == 4 && len(series("kube_cronjob_created")) == 3
+		return len(series("count_over_time(podsweep_run_success[1m]) > 1")) == 5 && len(series("kube_cronjob_created")) == 3
 	})
 
 	// These wait for hours or for a full disk, so each is also tried with its limit taken out.
@@ -154,7 +160,9 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 	expect(queries["Removals by namespace"], outcome, open+" deleted", w.namespace+" deleted", w.namespace+" would-delete")
 	expect(queries["Left behind by namespace"], outcome, locked+" failed", open+" blocked", w.namespace+" blocked", w.namespace+" deferred")
 	expect(strings.ReplaceAll(queries["Left behind by namespace"], "$swept_namespace", open), outcome, open+" blocked")
-	expect(queries["$swept_namespace"], swept, "forbidden", locked, open, w.namespace)
+	expect(queries["$swept_namespace"], swept, "forbidden", locked, open, runs, w.namespace)
+	expect(queries["Jobs by rule"], []string{"rule", "outcome"}, "runs blocked", "runs deleted")
+	expect(queries["PodsweepJobsBlocked"], []string{"namespace"}, runs)
 	expect(queries["PodsweepNamespaceFailing"], swept, locked)
 	expect(queries["PodsweepNamespaceBlocked"], swept, open)
 	expect(queries["CronJobs that need a look"], []string{"namespace", "problem"}, "no-image no success for two hours", "quota no pod", "stopped suspended")

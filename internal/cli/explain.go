@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"podsweep/internal/archive"
+	"podsweep/internal/config"
+	"podsweep/internal/kube"
 	"podsweep/internal/report"
 	"podsweep/sweep"
 )
@@ -14,25 +17,25 @@ import (
 func explainCommand(streams Streams) *cobra.Command {
 	var flags sourceFlags
 	var all bool
-	var pod podName
+	var target podOrJob
 	command := &cobra.Command{
-		Use:   "explain POD",
-		Short: "Show why one pod goes or stays, and when it becomes due",
+		Use:   "explain (POD | job/NAME)",
+		Short: "Show why one pod or Job goes or stays, and when it becomes due",
 		Example: `  # Why is this pod still there?
   podsweep explain automation-job-4711-x7k2p --presets awx -n awx
 
   # The same, from a dump
   podsweep explain automation-job-4711-x7k2p -f rules.yaml --from pods.json
 
+  # Why is this Job still there?
+  podsweep explain job/import-2041 -f rules.yaml -n etl
+
   # Where did it go?
   podsweep explain automation-job-4711-x7k2p -f rules.yaml --archive-dir /archive`,
 		Args: func(_ *cobra.Command, args []string) error {
-			ok := len(args) == 1
-			if ok {
-				pod, ok = parsePodName(args[0])
-			}
-			if !ok {
-				return errors.New("explain takes one pod, as NAME or NAMESPACE/NAME")
+			var ok bool
+			if target, ok = parsePodOrJob(args); !ok {
+				return errors.New("explain takes one pod, as NAME or NAMESPACE/NAME, or one Job, as job/NAME")
 			}
 			return nil
 		},
@@ -42,12 +45,9 @@ func explainCommand(streams Streams) *cobra.Command {
 			if err != nil {
 				return s.fail(exitUsage, s.suggestHistory(err))
 			}
-			name, scope := pod.name, s.settings.Scope
-			if pod.namespace != "" {
-				name, scope = pod.namespace+"/"+pod.name, scope.WithDefault(pod.namespace)
-			}
+			pod := target.pod
 			flags.explained = pod.name
-			source, opts, err := flags.open(s, scope)
+			source, opts, err := flags.open(s, scopeFor(s, cmp.Or(target.job, pod)))
 			if err != nil {
 				return s.fail(exitUsage, s.suggestHistory(err))
 			}
@@ -55,10 +55,11 @@ func explainCommand(streams Streams) *cobra.Command {
 			defer cancel()
 			s.progress.Start("Scanning")
 			explanation, err := scanSource(ctx, flags, func() (*sweep.Explanation, error) {
-				return sweep.Explain(ctx, source, s.rules, name, opts)
+				return flags.explain(ctx, s, source, target, opts)
 			})
+			isGone := errors.Is(err, sweep.ErrNoPod) || errors.Is(err, sweep.ErrNoJob)
 			switch {
-			case errors.Is(err, sweep.ErrNoPod) && s.settings.ArchiveDir != "" && !pod.isGlob():
+			case isGone && pod.name != "" && s.settings.ArchiveDir != "" && !pod.isGlob():
 				entry, archiveErr := s.findArchived(ctx, command, pod.query(opts.Namespaces))
 				if archiveErr != nil {
 					return s.fail(exitFailed, errors.Join(err, archiveErr))
@@ -75,6 +76,41 @@ func explainCommand(streams Streams) *cobra.Command {
 	flags.addFlags(command.Flags())
 	command.Flags().BoolVar(&all, "all", false, "also show the rules that are far from matching, and the guards that do not hold")
 	return command
+}
+
+// scopeFor sweeps the name's own namespace, unless the settings choose others.
+func scopeFor(s *session, name podName) config.Scope {
+	if name.namespace == "" {
+		return s.settings.Scope
+	}
+	return s.settings.Scope.WithDefault(name.namespace)
+}
+
+func (f *sourceFlags) explain(ctx context.Context, s *session, source sweep.Source, target podOrJob, opts sweep.Options) (*sweep.Explanation, error) {
+	job, pod := target.job.qualified(), target.pod.qualified()
+	switch {
+	case job == "":
+		return sweep.Explain(ctx, source, s.rules, pod, opts)
+	case pod == "":
+		return sweep.ExplainJob(ctx, source, s.rules, job, opts)
+	case f.from != "":
+		return sweep.ExplainJobOrPod(ctx, source, s.rules, job, pod, opts)
+	}
+	explanation, jobErr := sweep.ExplainJob(ctx, source, s.rules, job, opts)
+	if !errors.Is(jobErr, sweep.ErrNoJob) && !kube.IsForbidden(jobErr) {
+		return explanation, jobErr
+	}
+	// Few clusters have a namespace job, so its absence is worth no warning and no error.
+	podOpts := s.options(scopeFor(s, target.pod))
+	podOpts.At = opts.At
+	explanation, podErr := sweep.Explain(ctx, source, s.rules, pod, podOpts)
+	switch {
+	case podErr == nil:
+		return explanation, nil
+	case kube.IsForbidden(podErr), errors.Is(podErr, sweep.ErrNoPod) && s.settings.ArchiveDir == "":
+		return nil, jobErr
+	}
+	return nil, errors.Join(jobErr, podErr)
 }
 
 // suggestHistory is for a person who has only an archive, and no rules or cluster.

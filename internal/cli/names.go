@@ -21,6 +21,13 @@ func parsePodName(argument string) (pod podName, ok bool) {
 	return pod, len(parts) <= 2 && !slices.Contains(parts, "")
 }
 
+func (p podName) qualified() string {
+	if p.namespace == "" {
+		return p.name
+	}
+	return p.namespace + "/" + p.name
+}
+
 func (p podName) isGlob() bool { return strings.ContainsAny(p.namespace+p.name, `*?[\`) }
 
 func (p podName) isValidGlob() bool {
@@ -51,6 +58,10 @@ func parsePodOrJob(args []string) (target podOrJob, ok bool) {
 		case 3:
 			target.job = podName{namespace: parts[1], name: parts[2]}
 		}
+	}
+	// Job and job.batch cannot be the name of a namespace.
+	if target.job.name != "" && target.pod.namespace != "job" && target.pod.namespace != "jobs" {
+		target.pod = podName{}
 	}
 	return target, target != podOrJob{}
 }

@@ -9,6 +9,7 @@ import (
 
 	"podsweep/internal/duration"
 	"podsweep/internal/terminal"
+	"podsweep/internal/text"
 	"podsweep/rules"
 	"podsweep/sweep"
 )
@@ -24,6 +25,7 @@ type Explanation struct {
 
 type explanationJSON struct {
 	Cluster   *Cluster `json:"cluster,omitempty"`
+	Kind      string   `json:"kind"`
 	Namespace string   `json:"namespace"`
 	Name      string   `json:"name"`
 	verdictJSON
@@ -32,6 +34,16 @@ type explanationJSON struct {
 	Rules  []ruleJSON  `json:"rules"`
 	Owners []ownerJSON `json:"owners"`
 	Guards []guardJSON `json:"guards"`
+	// Job is for a pod, and Pods for a Job.
+	Job  string       `json:"job,omitempty"`
+	Pods []jobPodJSON `json:"pods,omitzero"`
+}
+
+type jobPodJSON struct {
+	Name   string `json:"name"`
+	Phase  string `json:"phase"`
+	Holds  bool   `json:"holds"`
+	Reason string `json:"reason"`
 }
 
 type ruleJSON struct {
@@ -65,7 +77,7 @@ type guardJSON struct {
 
 func (e Explanation) safeJSON() explanationJSON {
 	form := explanationJSON{
-		Cluster:   e.Cluster,
+		Cluster: e.Cluster, Kind: "Pod", Job: safe(e.Job), Rules: []ruleJSON{},
 		Namespace: safe(e.Namespace), Name: safe(e.Name), Now: e.Now.UTC().Truncate(time.Second), Due: e.Due.UTC(),
 		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
 	}
@@ -78,6 +90,12 @@ func (e Explanation) safeJSON() explanationJSON {
 	}
 	for _, guard := range e.Guards {
 		form.Guards = append(form.Guards, guardJSON{guard.Name, guard.Stops, guard.Reason != "", safe(guard.Reason)})
+	}
+	if e.IsJob {
+		form.Kind, form.Pods = jobKind, []jobPodJSON{}
+	}
+	for _, pod := range e.PodResults {
+		form.Pods = append(form.Pods, jobPodJSON{safe(pod.Name), safe(pod.Phase), pod.Reason != "", safe(pod.Reason)})
 	}
 	return form
 }
@@ -109,6 +127,20 @@ func (p printer) guards(guards []guardJSON) {
 		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
 		if guard.Holds {
 			row[1], row[2] = "holds", row[2]+": "+guard.Reason
+		}
+		rows = append(rows, row)
+	}
+	p.columns(slices.Values(rows))
+	p.line("")
+}
+
+func (p printer) jobPods(pods []jobPodJSON) {
+	p.paragraph(terminal.Bold, "It has "+text.Count(len(pods), "pod"))
+	var rows [][]string
+	for _, pod := range pods {
+		row := []string{"", "clear", pod.Name + " (" + pod.Phase + ")"}
+		if pod.Holds {
+			row[1], row[2] = "holds", row[2]+": "+pod.Reason
 		}
 		rows = append(rows, row)
 	}
@@ -150,14 +182,20 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 	}
 
 	p.guards(form.Guards)
+	if e.IsJob {
+		p.jobPods(form.Pods)
+	}
 	if hidden != "" {
 		p.paragraph(terminal.Faint, "Not shown: "+hidden+". Add --all to see them.")
 		p.line("")
 	}
 
 	p.cluster(e.Cluster)
-	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("Pod %s/%s at %s: %s", form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
+	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("%s %s/%s at %s: %s", form.Kind, form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
 	rows := [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
+	if form.Job != "" {
+		rows = append(rows, []string{"", jobKind, "see explain job/" + form.Job + " -n " + form.Namespace})
+	}
 	p.columns(slices.Values(rows))
 	return p.out.Flush()
 }

@@ -29,13 +29,13 @@ groups:
 
       - alert: PodsweepBacklogGrowing
         expr: |
-          sum by (job, namespace) (podsweep_pods{mode="run", outcome="deferred"})
-          > sum by (job, namespace) (podsweep_pods{mode="run", outcome="deferred"} offset 1h)
+          sum by (job, namespace) ({__name__=~"podsweep_pods|podsweep_objects", mode="run", outcome="deferred"})
+          > sum by (job, namespace) ({__name__=~"podsweep_pods|podsweep_objects", mode="run", outcome="deferred"} offset 1h)
         for: 2h
         labels:
           severity: warning
         annotations:
-          summary: Pods leak in {{ $labels.namespace }} faster than podsweep may remove them.
+          summary: Pods or Jobs leak in {{ $labels.namespace }} faster than podsweep may remove them.
 
       - alert: PodsweepPodsBlocked
         expr: |
@@ -46,6 +46,16 @@ groups:
           severity: warning
         annotations:
           summary: Pods of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
+
+      - alert: PodsweepJobsBlocked
+        expr: |
+          sum by (job, namespace, mode, rule) (podsweep_objects{kind="Job", outcome="blocked"}) > 0
+          and on (job, namespace, mode) topk by (job, namespace) (1, podsweep_last_run_timestamp_seconds)
+        for: 6h
+        labels:
+          severity: warning
+        annotations:
+          summary: Jobs of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
 
       # A run with no pod due reads no marks and pushes 1. The window bridges such
       # runs, also for pods that become due once a day.

@@ -44,13 +44,17 @@ tests:
       - {series: 'podsweep_pods{job="podsweep", namespace="leaking", mode="run", rule="r", outcome="deferred"}', values: 0+5x240}
       - {series: 'podsweep_pods{job="podsweep", namespace="catching-up", mode="run", rule="r", outcome="deferred"}', values: 9000-5x240}
       - {series: 'podsweep_pods{job="podsweep", namespace="rehearsing", mode="dry-run", rule="r", outcome="deferred"}', values: 0+5x240}
+      - {series: 'podsweep_pods{job="podsweep", namespace="only-jobs", mode="run", rule="r", outcome="deferred"}', values: 0+0x240}
+      - {series: 'podsweep_objects{job="podsweep", namespace="only-jobs", mode="run", kind="Job", rule="r", outcome="deferred"}', values: 0+5x240}
     alert_rule_test:
       - {alertname: PodsweepBacklogGrowing, eval_time: 2h}
       - alertname: PodsweepBacklogGrowing
         eval_time: 4h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: leaking}
-            exp_annotations: {summary: Pods leak in leaking faster than podsweep may remove them.}
+            exp_annotations: {summary: Pods or Jobs leak in leaking faster than podsweep may remove them.}
+          - exp_labels: {severity: warning, job: podsweep, namespace: only-jobs}
+            exp_annotations: {summary: Pods or Jobs leak in only-jobs faster than podsweep may remove them.}
 
   - name: pods blocked for long
     interval: 1m
@@ -67,6 +71,22 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: ci, mode: run, rule: orphans}
             exp_annotations: {summary: Pods of the rule orphans have been blocked in ci for six hours.}
+
+  - name: Jobs blocked for long
+    interval: 1m
+    input_series:
+      - {series: 'podsweep_objects{job="podsweep", namespace="ci", mode="run", kind="Job", rule="runs", outcome="blocked"}', values: 2+0x420}
+      - {series: 'podsweep_objects{job="podsweep", namespace="ci", mode="run", kind="Job", rule="brief", outcome="blocked"}', values: 2+0x200 0+0x220}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="ci", mode="run"}', values: 1+60x420}
+      - {series: 'podsweep_objects{job="podsweep", namespace="ci", mode="dry-run", kind="Job", rule="old", outcome="blocked"}', values: 2+0x420}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="ci", mode="dry-run"}', values: 0+0x420}
+    alert_rule_test:
+      - {alertname: PodsweepJobsBlocked, eval_time: 5h}
+      - alertname: PodsweepJobsBlocked
+        eval_time: 7h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: ci, mode: run, rule: runs}
+            exp_annotations: {summary: Jobs of the rule runs have been blocked in ci for six hours.}
 
   - name: left in dry run
     interval: 5m
