@@ -26,7 +26,8 @@ func TestFromASurveyToAPlanWithOnlyList(t *testing.T) {
 	w.podsweep(0, "survey", "--context", "proxy").neverSays("web", "just-ended").
 		says("app=exporter", "4 dead, in 2 groups", "podsweep survey --context proxy -o rules > draft.yaml")
 	w.write("draft.yaml", w.podsweep(0, "survey", "-o", "rules").stdout.String())
-	w.expectRequests("", 2)
+	w.expectRequests("", 4)
+	w.expectRequests("/namespaces/"+w.namespace+"/jobs", 2)
 	w.expectRequests("/namespaces/"+w.namespace+"/pods", 2)
 
 	w.podsweep(0, "check", "-f", "draft.yaml").neverSays("WARN")
@@ -49,5 +50,24 @@ func TestFromASurveyToAPlanWithOnlyList(t *testing.T) {
 	if draft := w.podsweep(1, "survey", "-n", both, "-o", "rules").stdout.String(); draft != "" {
 		t.Errorf("a survey that failed drafted:\n%s", draft)
 	}
+	w.expectRemovals(0)
+}
+
+func TestTheSurveyShowsFinishedJobsIfItMayListThem(t *testing.T) {
+	t.Parallel()
+	w := bareWorld(t, shared)
+	w.allow("list pods")
+	w.env = []string{"PODSWEEP_RULES="}
+	w.seed(testpod.Running("web", 9*day))
+	w.seedJobs(
+		testpod.CompleteJob("import-1", 9*day).Label("team=a"), testpod.RunningJob("import-3", 9*day),
+		testpod.FailedJob("import-2", 2*day).Annotate("meta.helm.sh/release-name", "shop"),
+	)
+	w.podsweep(0, "survey").says("the Jobs of "+w.namespace+" are left out", "no pod is leaking").neverSays("import-")
+
+	w.allow("list jobs.batch")
+	w.podsweep(0, "survey").neverSays("nothing is leaking", "left out").
+		says("import-*", "Scanned 3 Jobs: 2 finished, in 1 group; 0 with an owner, and 1 declared by a tool.")
+	w.podsweep(0, "survey", "-l", "team=a").says("Scanned 1 Job: 1 finished")
 	w.expectRemovals(0)
 }

@@ -4,20 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
 
-	"podsweep/internal/dump"
 	"podsweep/internal/report"
-	"podsweep/internal/text"
-	"podsweep/sweep"
 )
-
-const expectAnnotation = "podsweep/expect"
 
 type checkFlags struct {
 	dumpFlags
@@ -32,9 +23,9 @@ func checkCommand(streams Streams) *cobra.Command {
 		Short: "Validate rules and manifests with no cluster, and test on fixtures",
 		Long: `Validate rules and manifests with no cluster, and test the rules on fixtures.
 
-A fixture is a file of pods, or a directory of such files. Annotate each pod
-with podsweep/expect: delete or keep. Each file is judged separately, and may
-also hold the owners and nodes of its pods.`,
+A fixture is a file of pods and Jobs, or a directory of such files. Annotate each
+pod, and each Job to test, with podsweep/expect: delete or keep. Each file is
+judged separately, and may also hold owners and nodes.`,
 		Example: `  # Validate
   podsweep check -f rules.yaml
 
@@ -103,61 +94,4 @@ func (s *session) checkFixtures(ctx context.Context, paths []string, flags dumpF
 		}
 	}
 	return all, errors.Join(errs...)
-}
-
-func (s *session) checkFile(ctx context.Context, file string, flags dumpFlags) ([]report.Fixture, error) {
-	// A mistyped field makes "keep" pass for the wrong reason. It is no error,
-	// because the pod may come from a newer cluster.
-	warn := func(pod, field string) {
-		s.log.Warn("a fixture has an unknown field, which is ignored; check its spelling and indentation", "file", file, "pod", pod, "field", field)
-	}
-	lookups := flags.newLookups()
-	onObject := func(o dump.Object) {
-		if _, expects := o.Annotations[expectAnnotation]; expects && !o.IsPod() {
-			s.log.Warn("only a pod is tested, so the expectation of this object is ignored; check its kind", "file", file, "kind", o.Kind, "name", o.Name)
-		}
-		lookups.Add(o)
-	}
-	var fixtures []report.Fixture
-	pods := func(yield func(*corev1.Pod, error) bool) {
-		for pod, err := range s.readDump(file, onObject, warn) {
-			if err == nil {
-				var fixture report.Fixture
-				fixture, err = fixtureOf(file, pod)
-				fixtures = append(fixtures, fixture)
-			}
-			if !yield(pod, err) {
-				return
-			}
-		}
-	}
-	result := sweep.Plan(ctx, dumpSource(pods, lookups), s.rules, sweep.Options{AllNamespaces: true, MaxDeletes: sweep.Unlimited, At: lookups.Now, Log: s.log})
-	if result.Err != nil {
-		return nil, result.Err
-	}
-	if len(fixtures) == 0 {
-		return nil, fmt.Errorf("%s: there is no pod to test; add one with the annotation %s, or give a rules file with -f", file, expectAnnotation)
-	}
-	verdicts := map[types.NamespacedName]*sweep.Pod{}
-	for _, pod := range result.Pods {
-		verdicts[types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}] = pod
-	}
-	for i := range fixtures {
-		f := &fixtures[i]
-		if f.Verdict = verdicts[f.Pod]; f.Expect == "keep" && f.Verdict != nil && f.Verdict.Undecided() {
-			s.log.Warn("a fixture passes only because something is undecided, so it does not test the rules; add what is missing to the file, or pass --absent-is-gone",
-				"file", file, "pod", f.Pod.Name, "missing", f.Verdict.Reason())
-		}
-	}
-	return fixtures, nil
-}
-
-// fixtureOf refuses a pod that expects nothing, since a mistyped annotation
-// would otherwise pass for a test.
-func fixtureOf(file string, pod *corev1.Pod) (report.Fixture, error) {
-	expect := strings.ToLower(strings.TrimSpace(pod.Annotations[expectAnnotation]))
-	if expect != "delete" && expect != "keep" {
-		return report.Fixture{}, fmt.Errorf("%s: pod %s expects %s; annotate it with %s: delete or keep", file, text.Quote(pod.Name), text.Quote(expect), expectAnnotation)
-	}
-	return report.Fixture{File: file, Pod: types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}, Expect: expect}, nil
 }

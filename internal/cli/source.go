@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/config"
 	"podsweep/internal/dump"
+	"podsweep/internal/note"
 	"podsweep/sweep"
 )
 
@@ -25,10 +27,12 @@ type sourceFlags struct {
 	from pathFlag
 	// explained is the name of the one pod that the command is about, if any.
 	explained string
+	// surveys is set if the Jobs are counted, and not judged.
+	surveys bool
 }
 
 func (f *sourceFlags) addFlags(flags *pflag.FlagSet) {
-	flags.Var(&f.from, "from", "read the pods, owners and nodes from a file that kubectl get -o json or -o yaml wrote, from a directory of such files, from an archive, or from - for standard input")
+	flags.Var(&f.from, "from", "read the pods, Jobs, owners and nodes from a file that kubectl get -o json or -o yaml wrote, from a directory of such files, from an archive, or from - for standard input")
 	f.dumpFlags.addFlags(flags)
 	config.AddScanFlags(flags)
 }
@@ -63,17 +67,31 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 	lookups := f.newLookups()
 	lookups.OnUndecided = s.warnOncePerKind()
 	opts.At, opts.Self = lookups.Now, types.NamespacedName{}
-	return sweep.OfflineWithResolver(func(ctx context.Context) iter.Seq2[*corev1.Pod, error] {
-		return lookups.WhenAnswerable(ctx, f.read(ctx, s, lookups))
-	}, lookups.NewResolver), opts, nil
+	return dumpSource(&dump.Lists{Lookups: lookups, JobsLast: f.surveys, Read: func(ctx context.Context, onJob jobFunc) iter.Seq2[*corev1.Pod, error] {
+		return f.read(ctx, s, lookups, onJob)
+	}}), opts, nil
 }
 
-func (f *sourceFlags) read(ctx context.Context, s *session, lookups *dump.Lookups) iter.Seq2[*corev1.Pod, error] {
+// A jobFunc takes the Jobs of a dump. It is nil if they are only owners.
+type jobFunc = func(*batchv1.Job) error
+
+func (f *sourceFlags) read(ctx context.Context, s *session, lookups *dump.Lookups, onJob jobFunc) iter.Seq2[*corev1.Pod, error] {
 	path := string(f.from)
 	if s.isArchive(path) {
+		if onJob != nil && !f.surveys {
+			note.Log(s.log, "only the pods of an archive are judged, and not its Jobs")
+		}
 		return s.readArchive(ctx, path, f.explained, lookups.Add)
 	}
-	return s.warnOfMissingFields(s.readDump(path, lookups.Add, nil))
+	gaps := &dumpGaps{log: s.log, judgesJobs: onJob != nil && !f.surveys}
+	return gaps.watchPods(s.readDump(path, lookups.Add, func(reader *dump.Reader) {
+		if onJob != nil {
+			reader.OnJob, reader.JobsSuffice = gaps.watchJobs(onJob), true
+		}
+		if f.surveys {
+			reader.OnBadJob = gaps.skipJob
+		}
+	}))
 }
 
 // scanSource ends the scan of a dump with ctx. That of a cluster ends by itself,
@@ -89,10 +107,12 @@ func (f *dumpFlags) newLookups() *dump.Lookups {
 	return &dump.Lookups{AbsentIsGone: f.absentIsGone, Now: cmp.Or(f.at.Time, time.Now())}
 }
 
-func dumpSource(pods iter.Seq2[*corev1.Pod, error], lookups *dump.Lookups) sweep.Source {
-	return sweep.OfflineWithResolver(func(ctx context.Context) iter.Seq2[*corev1.Pod, error] {
-		return lookups.WhenAnswerable(ctx, pods)
-	}, lookups.NewResolver)
+func dumpSource(lists *dump.Lists) sweep.Source {
+	problem := "its Job is not in the dump; add it, or pass --absent-is-gone"
+	if lists.Lookups.AbsentIsGone {
+		problem = ""
+	}
+	return sweep.OfflineWithJobs(lists.Jobs, problem, lists.Pods, lists.Lookups.NewResolver)
 }
 
 func (s *session) warnOncePerKind() func(kind, name, problem string) {
@@ -110,7 +130,7 @@ type dumpError struct{ error }
 
 func isBadDump(err error) bool { return errors.As(err, new(dumpError)) }
 
-func (s *session) readDump(path string, onObject func(dump.Object), onUnknownField func(pod, field string)) iter.Seq2[*corev1.Pod, error] {
+func (s *session) readDump(path string, onObject func(dump.Object), configure func(*dump.Reader)) iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
 		files, err := s.filesAt(path)
 		if err != nil {
@@ -119,10 +139,11 @@ func (s *session) readDump(path string, onObject func(dump.Object), onUnknownFie
 		}
 		reader := dump.NewReader(files, s.openInput)
 		reader.OnWarning = func(warning string) { s.log.Warn(warning, "file", reader.File()) }
-		reader.OnUnknownField = onUnknownField
+		configure(reader)
 		warned := map[string]bool{}
 		reader.OnObject = func(o dump.Object) {
-			if o.Problem != "" && !warned[o.Problem] {
+			// A Job that is read as one gets an error of its own.
+			if o.Problem != "" && (reader.OnJob == nil || !o.IsJob()) && !warned[o.Problem] {
 				warned[o.Problem] = true
 				s.log.Warn("an object is not a pod, and cannot serve as an owner or a node", "file", reader.File(), "kind", o.Kind, "first", o.Name, "problem", o.Problem)
 			}
@@ -155,21 +176,4 @@ func (s *session) openInput(path string) (name string, input io.ReadCloser, err 
 		err = config.Unreadable(path, err)
 	}
 	return path, input, err
-}
-
-// warnOfMissingFields warns once if a dump may make a pod look older than the
-// cluster would.
-func (s *session) warnOfMissingFields(pods iter.Seq2[*corev1.Pod, error]) iter.Seq2[*corev1.Pod, error] {
-	return func(yield func(*corev1.Pod, error) bool) {
-		warned := false
-		for pod, err := range pods {
-			if !warned && err == nil && pod.ResourceVersion != "" && len(pod.ManagedFields) == 0 {
-				warned = true
-				s.log.Warn("the dump has no managedFields, so a finished pod may look older than it is; make it with kubectl get --show-managed-fields")
-			}
-			if !yield(pod, err) {
-				return
-			}
-		}
-	}
 }

@@ -14,12 +14,13 @@ import (
 )
 
 func surveyCommand(streams Streams) *cobra.Command {
-	var flags sourceFlags
+	flags := sourceFlags{surveys: true}
 	command := &cobra.Command{
 		Use:   "survey",
 		Short: "Show what is leaking, and draft rules for it",
 		Long: `Show the dead pods, grouped by what produced them, and draft rules for them.
-It needs no rules and only list on pods, and it changes nothing.`,
+It needs no rules and only list on pods, and it changes nothing. With list on
+jobs, it also shows the finished Jobs.`,
 		Example: `  # See what is leaking
   podsweep survey -A
 
@@ -53,7 +54,7 @@ It needs no rules and only list on pods, and it changes nothing.`,
 		},
 	}
 	// A survey makes no look-up, so it has no --absent-is-gone.
-	command.Flags().Var(&flags.from, "from", "read the pods from a dump, or from - for standard input")
+	command.Flags().Var(&flags.from, "from", "read the pods and Jobs from a dump, or from - for standard input")
 	flags.at.addFlag(command.Flags())
 	config.AddScanFlags(command.Flags())
 	return command

@@ -58,7 +58,7 @@ func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
 		{"explain a -o json" + presets, awx, []string{"jobs/finished", "mirror pod"}, []string{"Not shown"}, 10000},
 		{"explain a -f rules.yaml", marked, []string{"holds  keep mark"}, []string{"mirror pod", "unrelated"}, 20},
 		{"explain a -f rules.yaml", running, []string{"found Running"}, nil, 20},
-		{"plan" + presets, awx, []string{"1     awx/failed"}, []string{"awx/succeeded"}, 7},
+		{"plan" + presets, awx + "\n---\n{apiVersion: batch/v1, kind: Job, metadata: {name: j, managedFields: [{}]}}", []string{"1     awx/failed"}, []string{"awx/succeeded"}, 7},
 		{"plan -o json" + presets, awx, []string{`"awx/succeeded": 0`}, nil, 1000},
 		{"plan -f rules.yaml", running, []string{"no match"}, []string{"RULE"}, 1},
 	} {

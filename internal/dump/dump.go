@@ -16,6 +16,7 @@ import (
 	"regexp"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -53,9 +54,16 @@ type Opener func(path string) (name string, input io.ReadCloser, err error)
 type Reader struct {
 	// OnObject, if set, is called for each object, and for a pod before it is yielded.
 	OnObject func(Object)
-	// OnUnknownField, if set, is called for the first unknown field in each pod. It
-	// costs a second decoding.
-	OnUnknownField func(pod, field string)
+	// OnJob, if set, is called for each Job, and a Job that cannot be read is a mistake.
+	// Otherwise a Job is only an Object.
+	OnJob func(*batchv1.Job) error
+	// OnBadJob, if set, is told of such a mistake, and the reading goes on.
+	OnBadJob func(error)
+	// JobsSuffice allows a dump that has Jobs and no pod.
+	JobsSuffice bool
+	// OnUnknownField, if set, is called for the first unknown field in each "pod",
+	// and each "job" for OnJob. It costs a second decoding.
+	OnUnknownField func(kind, name, field string)
 	// OnWarning, if set, is told once for each file of each sign that it is not whole.
 	OnWarning func(warning string)
 
@@ -73,9 +81,10 @@ type Reader struct {
 	// line is where the current object starts.
 	line  int
 	lists int
-	// others counts the objects that are not pods.
-	others int
-	seed   maphash.Seed
+	// others counts the objects that are not pods, and jobs the Jobs among them.
+	others, jobs int
+	jobChecks    jobChecks
+	seed         maphash.Seed
 	// seen and seenOthers hold a hash for each pod, and for each other object.
 	seen, seenOthers map[uint64]struct{}
 	idle             int
@@ -85,7 +94,7 @@ type Reader struct {
 
 // NewReader returns a Reader of the files, which together are one dump.
 func NewReader(paths []string, open Opener) *Reader {
-	return &Reader{paths: paths, open: open, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, seenOthers: map[uint64]struct{}{}}
+	return &Reader{paths: paths, open: open, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{}, seenOthers: map[uint64]struct{}{}, jobChecks: newJobChecks()}
 }
 
 // File returns the name of the file that is being read.
@@ -104,7 +113,7 @@ func (r *Reader) Pods() iter.Seq2[*corev1.Pod, error] {
 				return
 			}
 		}
-		if len(r.seen) == 0 && r.others > 0 {
+		if len(r.seen) == 0 && r.others > 0 && (r.jobs == 0 || !r.JobsSuffice) {
 			yield(nil, &Error{r.name, r.line, errors.New("the input has objects but no pod; " + hint)})
 		}
 	}
@@ -205,14 +214,15 @@ func (r *Reader) object(data []byte, in *list) error {
 			return nil
 		}
 	}
-	var mismatch *json.UnmarshalTypeError
 	switch {
-	case errors.As(err, &mismatch):
-		return fmt.Errorf("pod %s: %s cannot be a %s; text such as True or 42 needs quotes, and numbers need none", text.Quote(pod.Name), mismatch.Field, text.Clip(mismatch.Value, 80))
 	case err != nil:
-		return fmt.Errorf("pod %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", text.Quote(pod.Name), text.Clip(err.Error(), 200))
+		return undecodable("pod", pod.Name, err)
 	case pod.Name == "":
 		return errors.New("an object has no metadata.name; " + hint)
+	case r.OnJob != nil && r.OnBadJob == nil:
+		if err := r.jobChecks.addPod(pod); err != nil {
+			return err
+		}
 	}
 	if r.OnObject != nil {
 		r.OnObject(podObject(pod, data))
@@ -226,7 +236,9 @@ func (r *Reader) object(data []byte, in *list) error {
 	}
 	r.seen[key], r.text.gap = struct{}{}, 0
 	if r.OnUnknownField != nil {
-		r.checkFields(pod.Name, data)
+		if field := unknownField[corev1.Pod](data); field != "" {
+			r.OnUnknownField("pod", pod.Name, field)
+		}
 	}
 	if !r.yield(pod, nil) {
 		return errStop
@@ -237,6 +249,11 @@ func (r *Reader) object(data []byte, in *list) error {
 func (r *Reader) other(o Object) error {
 	if r.others++; r.OnObject != nil {
 		r.OnObject(o)
+	}
+	if o.IsJob() {
+		if err := r.job(o); err != nil {
+			return err
+		}
 	}
 	key := maphash.Comparable(r.seed, [...]string{o.APIVersion, o.Kind, o.Namespace, o.Name})
 	_, repeated := r.seenOthers[key]
@@ -251,11 +268,19 @@ func (r *Reader) other(o Object) error {
 	return nil
 }
 
-func (r *Reader) checkFields(name string, data []byte) {
+func undecodable(noun, name string, err error) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s %s: %s cannot be a %s; text such as True or 42 needs quotes, and numbers need none", noun, text.Quote(name), mismatch.Field, text.Clip(mismatch.Value, 80))
+	}
+	return fmt.Errorf("%s %s: %s; write values as Kubernetes does, and times as 2026-01-02T15:04:05Z", noun, text.Quote(name), text.Clip(err.Error(), 200))
+}
+
+// unknownField is for an object that has been decoded without error.
+func unknownField[T any](data []byte) string {
 	strict := json.NewDecoder(bytes.NewReader(data))
 	strict.DisallowUnknownFields()
-	// All else about the pod has been decoded without error.
-	if err := strict.Decode(&corev1.Pod{}); err != nil {
-		r.OnUnknownField(name, strings.Trim(strings.TrimPrefix(err.Error(), "json: unknown field "), `"`))
+	if err := strict.Decode(new(T)); err != nil {
+		return strings.Trim(strings.TrimPrefix(err.Error(), "json: unknown field "), `"`)
 	}
+	return ""
 }

@@ -165,6 +165,10 @@ func (x *index) answer(l rules.Lookup) rules.Answer {
 		l.APIVersion, l.Kind = "v1", "Node"
 	}
 	if l.Marks && x.entryFor(l).answer == nil {
+		// It has no marks either way, but only a CronJob that is gone releases its last Job.
+		if l.Kind == "CronJob" && x.AbsentIsGone {
+			return rules.Answer{Gone: true}
+		}
 		return *present
 	}
 	switch {

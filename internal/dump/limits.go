@@ -59,7 +59,7 @@ func checkJSONValues(data []byte) error {
 	if len(data) < 2*maxEntries {
 		return nil
 	}
-	values, entries := countValues(data)
+	values, entries := countValues(data, specListDepth)
 	if values > maxValues {
 		return errTooManyValues
 	} else if entries > maxEntries {
@@ -68,9 +68,11 @@ func checkJSONValues(data []byte) error {
 	return nil
 }
 
-func countValues(data []byte) (values, entries int) {
-	// The items of spec.containers are inside the object, its spec and the list.
-	const entryDepth = 3
+// The items of spec.containers are inside the object, its spec and the list. A
+// Job has them inside its template and that one's spec too.
+const specListDepth, templateListDepth = 3, 5
+
+func countValues(data []byte, entryDepth int) (values, entries int) {
 	depth, inList := 0, false
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; c {

@@ -28,13 +28,16 @@ type Lookups struct {
 	// then, no pod has to be judged twice.
 	consulted bool
 	complete  bool
-	// podNamespaceMissing is true if a pod has no namespace, as in a fixture.
+	// podNamespaceMissing is true if a pod, or a Job to judge, has no namespace, as in a fixture.
 	podNamespaceMissing bool
 	namespaces          map[string]bool
 }
 
-// NewResolver returns the resolver for a set. Call it before the first Add.
+// NewResolver returns the resolver for a set. The first call for it must come before the first Add.
 func (l *Lookups) NewResolver(set *rules.Set) rules.Resolver {
+	if i := slices.IndexFunc(l.indexes, func(x *index) bool { return x.set == set }); i >= 0 {
+		return l.indexes[i]
+	}
 	x := newIndex(l, set)
 	l.indexes = append(l.indexes, x)
 	return x
@@ -46,8 +49,10 @@ func (l *Lookups) Add(o Object) {
 		l.namespaces = map[string]bool{}
 	}
 	l.namespaces[o.Namespace] = true
-	l.podNamespaceMissing = l.podNamespaceMissing || o.IsPod() && o.Namespace == ""
 	for _, x := range l.indexes {
+		if o.Namespace == "" && (o.IsPod() || o.IsJob() && x.set.JudgesJobs()) {
+			l.podNamespaceMissing = true
+		}
 		x.add(o)
 	}
 }
@@ -56,7 +61,7 @@ func (l *Lookups) Add(o Object) {
 // needs one may pass early: the Evaluator holds it until its batch is full.
 func (l *Lookups) WhenAnswerable(ctx context.Context, pods iter.Seq2[*corev1.Pod, error]) iter.Seq2[*corev1.Pod, error] {
 	return func(yield func(*corev1.Pod, error) bool) {
-		var waiting queue
+		var waiting podQueue
 		for pod, err := range pods {
 			if err == nil {
 				err = context.Cause(ctx)
@@ -71,7 +76,7 @@ func (l *Lookups) WhenAnswerable(ctx context.Context, pods iter.Seq2[*corev1.Pod
 			}
 		}
 		l.complete = true
-		waiting.drain(yield)
+		waiting.each(yield)
 	}
 }
 

@@ -125,7 +125,7 @@ func podsThenOwners(count int) string {
 }
 
 func TestOnlyPodsThatNeedALookUpWait(t *testing.T) {
-	const count = 5 * podsPerBlock
+	const count = 1280
 	lookups, set, resolver := newLookups(t, true)
 	reader := readerOf(strings.NewReader(podsThenOwners(count)))
 	reader.OnObject = lookups.Add

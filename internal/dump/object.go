@@ -27,7 +27,7 @@ func (o Object) IsPod() bool { return isPod(o.Kind) }
 
 // Values returns about how many values the object has, which decides the memory of decoding it.
 func (o Object) Values() int {
-	values, _ := countValues(o.JSON)
+	values, _ := countValues(o.JSON, specListDepth)
 	return values
 }
 

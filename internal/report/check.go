@@ -22,17 +22,20 @@ type Check struct {
 	Err error
 }
 
-// A Fixture is a pod that expects "delete" or "keep".
+// A Fixture is a pod or a Job that expects "delete" or "keep".
 type Fixture struct {
-	File   string
-	Pod    types.NamespacedName
+	File string
+	// Kind is Pod or Job.
+	Kind string
+	types.NamespacedName
 	Expect string
-	// Verdict is nil if no removing or reporting rule matches the pod.
+	// Verdict is nil if no removing or reporting rule matches it.
 	Verdict *sweep.Pod
 }
 
 type fixtureJSON struct {
 	File      string `json:"file"`
+	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Expect    string `json:"expect"`
@@ -46,7 +49,7 @@ func (f Fixture) safeJSON() fixtureJSON {
 		verdict = verdictOf(f.Verdict)
 	}
 	passed := (verdict.Outcome == sweep.WouldDelete) == (f.Expect == "delete")
-	return fixtureJSON{safe(f.File), safe(f.Pod.Namespace), safe(f.Pod.Name), f.Expect, passed, verdict}
+	return fixtureJSON{safe(f.File), f.Kind, safe(f.Namespace), safe(f.Name), f.Expect, passed, verdict}
 }
 
 // failures counts the fixtures that did not get what they expect.
@@ -113,6 +116,9 @@ func (c Check) writeFixtures(p printer) {
 	for _, fixture := range c.Fixtures {
 		f := fixture.safeJSON()
 		result, got := "ok", string(f.Outcome)
+		if f.Kind == "Job" {
+			f.Name = "job/" + f.Name
+		}
 		if f.Rule != "" {
 			got += " (rule " + f.Rule + ")"
 		}

@@ -39,19 +39,19 @@ type surveySummary struct {
 	HasRules          bool      `json:"hasRules"`
 	Holds             holdings  `json:"holds"`
 	NamespacesLeftOut []leftOut `json:"namespacesLeftOut"`
+	Objects           struct {
+		Job jobTotals `json:"Job"`
+	} `json:"objects"`
 }
 
 type groupJSON struct {
-	Producer       string         `json:"producer"`
-	Basis          survey.Basis   `json:"basis"`
-	State          survey.State   `json:"state"`
-	Pods           int            `json:"pods"`
-	Uncovered      int            `json:"uncovered"`
-	Namespaces     map[string]int `json:"namespaces"`
-	OldestSeconds  int64          `json:"oldestSeconds"`
-	ArrivalsPerDay float64        `json:"arrivalsPerDay"`
-	Examples       []string       `json:"examples"`
-	Holds          holdings       `json:"holds"`
+	Producer  string       `json:"producer"`
+	Basis     survey.Basis `json:"basis"`
+	State     survey.State `json:"state"`
+	Pods      int          `json:"pods"`
+	Uncovered int          `json:"uncovered"`
+	spreadJSON
+	Holds holdings `json:"holds"`
 }
 
 type holdings struct {
@@ -102,6 +102,7 @@ func (r Survey) summary() surveySummary {
 		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: leftOutOf(r.LeftOut),
 	}
 	s.Pods, s.Uncovered = podsIn(r.Groups)
+	s.Objects.Job = r.jobTotals()
 	return s
 }
 
@@ -110,18 +111,32 @@ func (r Survey) WriteJSON(w io.Writer) error {
 	groups := make([]groupJSON, len(r.Groups))
 	for i, g := range r.Groups {
 		groups[i] = groupJSON{
-			Producer: safe(g.Producer), Basis: g.Basis, State: g.State, Pods: g.Pods, Uncovered: g.Uncovered, Namespaces: map[string]int{},
-			OldestSeconds: int64(r.Now.Sub(g.Oldest).Seconds()), ArrivalsPerDay: rounded(g.ArrivalsPerDay, 2), Holds: holdingsOf(g),
-		}
-		for _, n := range g.Namespaces {
-			groups[i].Namespaces[safe(n.Namespace)] += n.Pods
-		}
-		for _, example := range g.Examples {
-			groups[i].Examples = append(groups[i].Examples, safe(example))
+			Producer: safe(g.Producer), Basis: g.Basis, State: g.State, Pods: g.Pods, Uncovered: g.Uncovered,
+			spreadJSON: r.spreadOf(g), Holds: holdingsOf(g),
 		}
 	}
 	return WriteIndented(w, struct {
-		Summary surveySummary `json:"summary"`
-		Groups  []groupJSON   `json:"groups"`
-	}{r.summary(), groups})
+		Summary surveySummary  `json:"summary"`
+		Objects []jobGroupJSON `json:"objects"`
+		Groups  []groupJSON    `json:"groups"`
+	}{r.summary(), r.jobsJSON(), groups})
+}
+
+// spreadJSON says where a group's pods or Jobs are, and since when.
+type spreadJSON struct {
+	Namespaces     map[string]int `json:"namespaces"`
+	OldestSeconds  int64          `json:"oldestSeconds"`
+	ArrivalsPerDay float64        `json:"arrivalsPerDay"`
+	Examples       []string       `json:"examples"`
+}
+
+func (r Survey) spreadOf(g *survey.Group) spreadJSON {
+	spread := spreadJSON{Namespaces: map[string]int{}, OldestSeconds: int64(r.Now.Sub(g.Oldest).Seconds()), ArrivalsPerDay: rounded(g.ArrivalsPerDay, 2)}
+	for _, n := range g.Namespaces {
+		spread.Namespaces[safe(n.Namespace)] += n.Pods
+	}
+	for _, example := range g.Examples {
+		spread.Examples = append(spread.Examples, safe(example))
+	}
+	return spread
 }

@@ -20,6 +20,9 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 	if s.Success && s.Pods > 0 {
 		c.paragraph(s.holdsInWords())
 	}
+	if s.Success && len(r.Jobs) > 0 {
+		c.paragraph(s.Objects.Job.inWords())
+	}
 	if len(r.Namespaces) > 0 {
 		c.paragraph("Only in " + text.Count(len(r.Namespaces), "namespace") + ": " + code(strings.Join(r.Namespaces, ", ")))
 	}
@@ -44,19 +47,31 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 		}
 		return cells
 	})
+	r.addJobs(c)
 	c.leftOut(s.NamespacesLeftOut)
 	return c.writeTo(w)
 }
 
 func (s surveySummary) verdict() string {
-	dead := fmt.Sprintf("%s in %s", text.Count(s.Pods, "dead pod"), text.Count(s.Groups, "group"))
+	jobs := text.Count(s.Objects.Job.Finished, "finished Job")
 	switch {
 	case !s.Success:
 		return "the survey failed"
+	case s.Objects.Job.Finished == 0:
+		return s.verdictOnPods()
+	case s.Pods == 0:
+		return jobs + ", and no dead pod"
+	}
+	return s.verdictOnPods() + "; also " + jobs
+}
+
+func (s surveySummary) verdictOnPods() string {
+	dead := fmt.Sprintf("%s in %s", text.Count(s.Pods, "dead pod"), text.Count(s.Groups, "group"))
+	switch {
 	case s.Scanned == 0:
 		return "there is no pod to survey"
 	case s.Pods == 0:
-		return "nothing is leaking"
+		return s.noLeak()
 	case !s.HasRules:
 		return dead
 	case s.Uncovered == 0:

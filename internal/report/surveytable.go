@@ -33,6 +33,7 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 		}
 		p.line("")
 	}
+	r.writeJobs(p)
 	// With success only excluded namespaces are left out, and the headline says so.
 	if !s.Success {
 		writeNamespacesLeftOut(p, s.NamespacesLeftOut)
@@ -42,6 +43,9 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	if s.Success && s.Pods > 0 {
 		p.indented("", 0, s.holdsInWords())
 		r.writeNext(p, s)
+	}
+	if s.Success {
+		r.writeJobTotals(p, s)
 	}
 	return p.out.Flush()
 }
@@ -75,7 +79,7 @@ func (r Survey) headline(s surveySummary) string {
 	case s.Scanned == 0:
 		return scanned + hint + "."
 	case s.Pods == 0:
-		return scanned + ": nothing is leaking" + hint + "."
+		return scanned + ": " + s.noLeak() + hint + "."
 	}
 	return fmt.Sprintf("%s: %d dead, in %s%s.", scanned, s.Pods, text.Count(s.Groups, "group"), hint)
 }

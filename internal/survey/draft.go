@@ -57,13 +57,16 @@ func (r *Result) Draft() []byte {
 	if r.HasRules {
 		out.WriteString("#\n" + additionsHeader)
 	}
+	if len(r.Jobs) > 0 {
+		out.WriteString("#\n# This draft is for pods. It has no rule for the finished Jobs that the survey shows.\n")
+	}
 	out.WriteString("version: 1\n")
 	presets, drafted := r.draftPresets(), r.draftRules()
 	switch {
 	case presets == "" && drafted == "" && r.HasRules:
-		out.WriteString("\n# Your rules cover every group, so there is nothing to add.\nrules: []\n")
+		out.WriteString("\n# Your rules cover every group of pods, so there is nothing to add.\nrules: []\n")
 	case presets == "" && drafted == "":
-		out.WriteString("\n# Nothing is leaking. A file needs a rule, and this preset only reports.\npresets: [stuck-terminating]\n")
+		out.WriteString("\n# No pod is leaking. A file needs a rule, and this preset only reports.\npresets: [stuck-terminating]\n")
 	}
 	if presets != "" {
 		out.WriteString("\npresets:\n" + presets)

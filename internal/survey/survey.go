@@ -1,5 +1,6 @@
 // Package survey finds the dead pods of a cluster, groups them by what produced
 // them, and drafts rules for the groups. It needs no rule and makes no look-up.
+// It also counts the finished Jobs.
 //
 // Each dead pod is reduced to a shape: what stays the same from run to run. Only
 // the shapes and their tallies are kept. Once the scan is over, the shapes are
@@ -24,6 +25,11 @@ type Result struct {
 	// Groups has the worst first: those with the most pods.
 	Groups  []*Group
 	Scanned int
+	// Jobs has the finished Jobs, the largest group first.
+	Jobs        []*JobGroup
+	JobsScanned int
+	// AllJobs is false if some Jobs could not be listed.
+	AllJobs bool
 	LeftOut []sweep.LeftOut
 	// Now is the time by which the pods were judged.
 	Now time.Time
@@ -45,6 +51,9 @@ const (
 	ByLabel      Basis = "label"
 	ByName       Basis = "name"
 	ByManager    Basis = "manager"
+	// ByOwner and ByGenerateName are for Jobs.
+	ByOwner        Basis = "owner"
+	ByGenerateName Basis = "generateName"
 	// ByNothing is for the pods that share nothing of use.
 	ByNothing Basis = "nothing"
 )
@@ -85,7 +94,7 @@ type Holdings struct {
 	Requests corev1.ResourceList
 }
 
-// Run surveys the pods. The set may be nil.
+// Run surveys the pods and the Jobs. The set may be nil.
 func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Options) *Result {
 	result := &Result{HasRules: set != nil}
 	if set != nil {
@@ -96,7 +105,8 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 		return &Result{Err: err}
 	}
 	var shapes shapeTable
-	scan := sweep.Scan(ctx, source, opts, func(pod *corev1.Pod, now time.Time) {
+	jobs := jobTable{}
+	scan, allJobs := sweep.ScanWithJobs(ctx, source, opts, func(pod *corev1.Pod, now time.Time) {
 		p := podstate.Of(pod)
 		state, since := stateOf(&p, now)
 		if state == "" {
@@ -104,7 +114,8 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 		}
 		covered, preset := set != nil && len(set.Covering(pod, now)) > 0, presets.recognising(pod, now)
 		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, state, since, covered)
-	})
+	}, jobs.add)
+	result.Jobs, result.JobsScanned, result.AllJobs = jobs.groups(scan.Now), scan.JobsScanned, allJobs
 	result.Scanned, result.LeftOut, result.Now, result.Err = scan.Scanned, scan.LeftOut, scan.Now, scan.Err
 
 	for _, p := range findProducers(shapes.final()) {
