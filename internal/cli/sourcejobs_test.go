@@ -139,6 +139,13 @@ func TestWhatIsSaidOfJobsInADump(t *testing.T) {
 		{line: plan, stdin: "{apiVersion: v1, kind: Node, metadata: {name: a}}", status: 2, says: "objects but no pod"},
 		{line: plan, stdin: pod + unquoted, status: 2, says: `stdin:4: Job "a": status.conditions.status cannot be a bool`},
 		{line: plan, stdin: edited("apiVersion: batch/v1\n", ""), status: 2, says: "write apiVersion: batch/v1"},
+		{line: plan, stdin: edited("ci", "CI") + pod, status: 2, says: `has the namespace "CI"`},
+		{line: plan, stdin: job + strings.Replace(pod, "ci", "ci.", 1), status: 2, says: `has the namespace "ci."`},
+		{line: plan, stdin: edited("Job", "Jobs") + pod, status: 2, says: `the kind "Jobs"`},
+		{line: plan, stdin: job + pod + "kind: Pod.", status: 2, says: `the kind "Pod."`},
+		{line: plan, stdin: edited("Complete", "complete"), status: 2, says: "write Complete or Failed"},
+		{line: plan, stdin: edited("True", "true"), status: 2, says: "write Complete or Failed"},
+		{line: plan, stdin: `{"apiVersion": "batch/v1", "items": [{"metadata": {"name": "a"}}], "kind": "JobList"}`, says: "has Jobs but no pod"},
 		{line: plan, stdin: edited("name: a, ", ""), status: 2, says: "no metadata.name"},
 		{line: plan, stdin: job + edited("Complete", "Failed"), status: 2, says: "appears twice"},
 		{line: plan, stdin: completeJob("a", ", uid: u") + completeJob("b", ", uid: u"), status: 2, says: "UID of another Job"},
@@ -157,6 +164,12 @@ func TestWhatIsSaidOfJobsInADump(t *testing.T) {
 		{line: check, stdin: podOfJob("a", expects("delete")) + job, says: "1 fixture passed"},
 		{line: check, stdin: completeJob("a-pod", expects("delete")) + podOfJob("a", expects("keep")), says: "2 fixtures passed"},
 		{line: check, stdin: completeJob("a", expects("delete")+", lables: {}"), says: `"job":"a","field":"lables"`},
+		{
+			line: check, says: "1 fixture passed",
+			stdin: strings.Replace(completeJob("a", expects("keep")+ofCronJob("c")), ", namespace: ci", "", 1) +
+				strings.NewReplacer(", namespace: ci", "", "2020", "2021").Replace(completeJob("newer", ofCronJob("c"))) +
+				"---\n{apiVersion: batch/v1, kind: CronJob, metadata: {name: c, namespace: ci, annotations: {podsweep/keep: 'true'}}}",
+		},
 		{line: check, stdin: job, status: 2, says: "no pod or Job to test"},
 		{line: "check - -f rules.yaml", stdin: completeJob("a", expects("delete")), status: 1, says: "expected delete, but kept"},
 

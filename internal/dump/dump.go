@@ -219,7 +219,7 @@ func (r *Reader) object(data []byte, in *list) error {
 		return undecodable("pod", pod.Name, err)
 	case pod.Name == "":
 		return errors.New("an object has no metadata.name; " + hint)
-	case r.OnJob != nil && r.OnBadJob == nil:
+	case r.judgesJobs():
 		if err := r.jobChecks.addPod(pod); err != nil {
 			return err
 		}
@@ -249,6 +249,11 @@ func (r *Reader) object(data []byte, in *list) error {
 func (r *Reader) other(o Object) error {
 	if r.others++; r.OnObject != nil {
 		r.OnObject(o)
+	}
+	if r.judgesJobs() && o.Name != "" {
+		if err := checkKind(o); err != nil {
+			return err
+		}
 	}
 	if o.IsJob() {
 		if err := r.job(o); err != nil {

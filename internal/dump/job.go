@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"regexp"
+	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"podsweep/internal/text"
 )
@@ -48,7 +51,7 @@ func (r *Reader) job(o Object) error {
 	if err == nil {
 		repeated, err = r.jobChecks.add(job)
 	}
-	if err == nil && r.OnBadJob == nil {
+	if err == nil && r.judgesJobs() {
 		err = r.jobChecks.place(o.Name, o.Namespace)
 	}
 	switch {
@@ -79,9 +82,32 @@ func decodeJob(o Object) (*batchv1.Job, error) {
 	case !strings.EqualFold(o.APIVersion, "batch/v1"):
 		return nil, fmt.Errorf("the Job %s has the apiVersion %s; write apiVersion: batch/v1", text.Quote(job.Name), text.Quote(o.APIVersion))
 	}
+	for _, c := range job.Status.Conditions {
+		if misspelled(c.Type, batchv1.JobComplete) || misspelled(c.Type, batchv1.JobFailed) || misspelled(c.Status, corev1.ConditionTrue) {
+			return nil, fmt.Errorf(`the Job %s has the condition %s with the status %s; write Complete or Failed, and "True"`,
+				text.Quote(job.Name), text.Quote(string(c.Type)), text.Quote(string(c.Status)))
+		}
+	}
 	job.Namespace = cmp.Or(job.Namespace, metav1.NamespaceDefault)
 	return job, nil
 }
+
+func misspelled[T ~string](got, meant T) bool {
+	return got != meant && strings.EqualFold(strings.TrimSpace(string(got)), string(meant))
+}
+
+var plainKind = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+
+// checkKind refuses a kind that no cluster has. It may be meant for a Job, or for a pod that keeps one.
+func checkKind(o Object) error {
+	if !plainKind.MatchString(o.Kind) || o.APIVersion == "batch/v1" && !slices.Contains([]string{"job", "cronjob"}, strings.ToLower(o.Kind)) {
+		return fmt.Errorf("%s has the kind %s, which does not exist; write it as Kubernetes does, such as Job or Pod", text.Quote(o.Name), text.Quote(o.Kind))
+	}
+	return nil
+}
+
+// judgesJobs is false if the Jobs are only owners, or only counted.
+func (r *Reader) judgesJobs() bool { return r.OnJob != nil && r.OnBadJob == nil }
 
 // add allows an exact copy, which "kubectl get all,jobs" prints.
 func (c jobChecks) add(job *batchv1.Job) (repeated bool, err error) {
@@ -103,10 +129,13 @@ func (c jobChecks) add(job *batchv1.Job) (repeated bool, err error) {
 	return false, nil
 }
 
-// place refuses a namespace on only one of a Job and its pod. They would not be judged together.
+// place refuses a malformed namespace, or one on only one of a Job and its pod. They would not be judged together.
 func (c jobChecks) place(job, namespace string) error {
 	if namespace == metav1.NamespaceDefault {
 		return nil
+	}
+	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return fmt.Errorf("the Job %s or its pod has the namespace %s; a namespace has only a-z, 0-9 and -", text.Quote(job), text.Quote(namespace))
 	}
 	name := maphash.String(c.seed, job)
 	if placed, found := c.placed[name]; found && placed != (namespace != "") {
