@@ -54,7 +54,9 @@ func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 		}
 	}
 	other := w.newNamespace("other", nil)
-	w.allowIn(other, "list pods")
+	w.allow("list jobs.batch")
+	w.allowIn(other, "list pods", "list jobs.batch")
+	w.rules("rules: [{name: pods, olderThan: 1h}, {name: runs, kind: Job, olderThan: 1h}]")
 	w.seed(leaks(1)...)
 	w.sweep(0, "--pushgateway-url", gateway.URL, "--pushgateway-job", w.namespace, "-n", w.namespace+","+other, "--dry-run", "--archive-dir", "archive")
 	pushed := map[string]bool{}
