@@ -135,13 +135,14 @@ func TestWhatHoldsAJob(t *testing.T) {
 		"a pod's keep rule":   {change: func(r *run) { r.pod.Label("pinned=yes") }, says: "the keep rule pinned"},
 		"a pod's newest":      {change: func(r *run) { r.pod.Label("ranked=yes") }, says: "the keep rule last"},
 		"an undecided pod":    {change: func(r *run) { r.pod.Label("doubtful=yes") }, says: "undecided whether"},
+		"an undecided rule":   {change: func(r *run) { r.pod.Label("lost=yes").OnNode("hidden") }, says: "undecided: node hidden"},
 		"a namesake's pod":    {change: func(r *run) { r.other.OwnedByUID("batch/v1", "Job", "run-1", "earlier") }},
 		"a rule with no kind": {change: labelled("pinned=yes"), says: "a keep rule holds it"},
 		"one about pods":      {change: labelled("doubtful=yes")},
 	} {
 		for _, rule := range []string{oldJobs, forcedJobs} {
 			set := load(t, fileOf(rule, "name: pinned, action: keep, labels: pinned", "name: last, action: keep, labels: ranked, newest: 1",
-				"name: doubt, action: keep, labels: doubtful, when: pod.metadata.labels.absent == 'x'"))
+				"name: lost, phase: Succeeded, labels: lost, node: gone, olderThan: 1h", "name: doubt, action: keep, labels: doubtful, when: pod.metadata.labels.absent == 'x'"))
 			job := CompleteJob("run-1", 2*day)
 			r := &run{job, Succeeded("pod", 2*day).Of(job), Failed("sibling", 2*day).Of(job), Running("other", day), map[string]string{}}
 			test.change(r)
@@ -253,6 +254,11 @@ func TestAKeepRuleForJobsKeepsTheirPodsFromEveryRule(t *testing.T) {
 	_, verdicts := evaluateJobs(t, set, marksBy(nil), jobs, pods...)
 	expectJobs(t, verdicts, map[string]Decision{"a": Force, "b": Keep, "c": Keep, "orphan": Force, "alone": Force, "job/a": Ignore})
 
+	// A Job that began after the list may be one to keep.
+	_, verdicts = evaluateJobs(t, load(t, fileOf("name: show, action: report", "name: k, kind: Job, action: keep")), marksBy(nil), nil,
+		Running("new", -hour).OwnedBy("batch/v1", "Job", "new"))
+	expectJobs(t, verdicts, map[string]Decision{"new": Block})
+
 	// With no list of the Jobs, it cannot be decided.
 	_, verdicts = evaluate(t, set, marksBy(nil), pods)
 	expectJobs(t, verdicts, map[string]Decision{"a": Block, "orphan": Block, "alone": Force})
@@ -264,6 +270,12 @@ func TestAJobThatStaysLeavesItsPodsToTheirOwnRules(t *testing.T) {
 	if expectJobs(t, verdicts, map[string]Decision{"job/run": Keep, "pod": Delete}); verdicts["pod"].Rule != "jobs/finished" {
 		t.Errorf("got %+v", verdicts["pod"])
 	}
+}
+
+func TestAPodOfTwoJobsHoldsBoth(t *testing.T) {
+	a, b := CompleteJob("a", 2*day), CompleteJob("b", 2*day)
+	_, verdicts := evaluateJobs(t, load(t, fileOf(oldJobs)), marksBy(nil), []Job{a, b}, Succeeded("pod", 2*day).Of(a).Of(b))
+	expectJobs(t, verdicts, map[string]Decision{"job/a": Keep, "job/b": Keep, "pod": Ignore})
 }
 
 func TestExplainSaysWhenAJobIsDue(t *testing.T) {
