@@ -219,6 +219,7 @@ func TestNewestSpansPages(t *testing.T) {
 func TestLogHasALinePerPodAndOneSummary(t *testing.T) {
 	w := newWorld(t)
 	w.seed(append(leaks(2), Succeeded("marked", day).Label("podsweep/keep=true"))...)
+	w.allow("get namespaces")
 	run := w.podsweep(0, "run", "--concurrency", "1").neverSays("\x1b", "\r", "Scanning")
 	var lines []string
 	for line := range strings.Lines(run.stderr.String()) {
