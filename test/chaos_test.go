@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,12 +24,15 @@ import (
 	"podsweep/internal/testkit/testsick"
 )
 
-// A churn changes pods under a sweep, and remembers which must then survive.
+// A churn changes pods and Jobs under a sweep, and remembers which must then survive.
 type churn struct {
 	*world
 	random *rand.Rand
 	needed map[string]types.UID
 	node   string
+	// jobOf maps the UID of each pod of a finished Job to the Job's.
+	jobOf      map[types.UID]types.UID
+	neededJobs map[types.UID]bool
 	// archives is set if the sweeps save the logs.
 	archives bool
 	// healed turns the faults of the webhook and the kubelet off.
@@ -49,12 +53,12 @@ func (d *dice) roll(sides int) int {
 	return d.random.IntN(sides)
 }
 
-// newChurn has 120 leaks, half of them with an owner that is gone, and ten
-// older pods whose owner exists.
+// newChurn has 120 leaks, half of them with an owner that is gone, ten older
+// pods whose owner exists, and some finished Jobs.
 func newChurn(t *testing.T, seed uint64) *churn {
 	c := &churn{world: newWorld(t), random: rand.New(rand.NewPCG(seed, 1)), needed: map[string]types.UID{}, archives: seed%2 == 1}
-	c.rules(`rules: [{name: finished, olderThan: 1h, labels: "!pinned", owner: missing}]`)
-	c.allow("get jobs.batch", "get pods/log")
+	c.rules(`rules: [{name: finished, olderThan: 1h, labels: "!pinned", owner: missing}, {name: runs, kind: Job, olderThan: 1h}]`)
+	c.allow("get jobs.batch", "list jobs.batch", "delete jobs.batch", "get pods/log")
 	if c.archives {
 		c.env = []string{"PODSWEEP_ARCHIVE_DIR=archive"}
 	}
@@ -70,6 +74,8 @@ func newChurn(t *testing.T, seed uint64) *churn {
 		denied[pods[c.random.IntN(60)].Name] = code
 	}
 	job := c.createJob()
+	c.jobOf, c.neededJobs = map[types.UID]types.UID{}, map[types.UID]bool{job: true}
+	pods = append(pods, c.seedRuns()...)
 	for i := range 10 {
 		pod := Succeeded(fmt.Sprint("owned-", i), 10*day).OnNode(c.node).OwnedByUID("batch/v1", "Job", "there", job)
 		pods, c.needed[pod.Name] = append(pods, pod), pod.UID
@@ -102,6 +108,9 @@ func (c *churn) randomLogs(d *dice) func(http.ResponseWriter, testcluster.LogReq
 }
 
 func (c *churn) step(i int) {
+	if i%6 == 5 {
+		c.stepJob()
+	}
 	name := fmt.Sprintf("leak-%03d", c.random.IntN(120))
 	switch action := c.random.IntN(4); {
 	case action == 0:
@@ -156,7 +165,7 @@ func randomFaults(d *dice) fault {
 		case strings.Contains(r.URL.Path, "/jobs/") && d.roll(4) == 0:
 			[]fault{hangAndBreak, answer(500, ""), answer(403, "")}[d.roll(3)](out, r, forward)
 		// The last fault turns any answer into a 200, which would be a lie about a delete.
-		case i >= len(faults) || i == len(faults)-1 && r.IsRemoval():
+		case i >= len(faults) || i == len(faults)-1 && (r.IsRemoval() || isJobRemoval(r)):
 			forward(out)
 		default:
 			faults[i](out, r, forward)
@@ -187,34 +196,52 @@ func TestRandomFaultsWhilePodsChange(t *testing.T) {
 				}
 				// Either status may be right, so expectSound checks it against the report.
 				_ = run.Wait()
-				c.expectSound(run.report(), run.ProcessState.ExitCode(), limit)
+				c.expectSound(run, limit)
 				w.expectRate(rate)
 			}
 
 			w.proxy.Inject(nil)
 			c.healed.Store(true)
 			c.expectWholeLogs(w.sweep(0, "--rate", "unlimited").report())
-			left := must(w.pods().List(w.Context(), metav1.ListOptions{})).Items
-			for _, pod := range left {
-				if c.needed[pod.Name] != pod.UID || pod.DeletionTimestamp != nil {
-					t.Errorf("%s should be gone, or has been marked for deletion", pod.Name)
-				}
-			}
-			if len(left) != len(c.needed) {
-				t.Errorf("%d pods are left, and %d are needed", len(left), len(c.needed))
-			}
+			c.expectOnlyNeededLeft()
 		})
 	}
 }
 
-func (c *churn) expectSound(r report, status, limit int) {
+func (c *churn) expectOnlyNeededLeft() {
+	c.expectJobsSound()
+	for uid, name := range c.jobsLeft() {
+		if !c.neededJobs[uid] {
+			c.Errorf("the Job %s should be gone", name)
+		}
+	}
+	found := 0
+	for _, pod := range must(c.pods().List(c.Context(), metav1.ListOptions{})).Items {
+		if c.needed[pod.Name] == pod.UID && pod.DeletionTimestamp == nil {
+			found++
+		} else if !c.neededJobs[c.jobOf[pod.UID]] {
+			c.Errorf("%s should be gone, or has been marked for deletion", pod.Name)
+		}
+	}
+	if found != len(c.needed) {
+		c.Errorf("%d pods are needed, and %d of them are left", len(c.needed), found)
+	}
+}
+
+func (c *churn) expectSound(run *process, limit int) {
+	r, status := run.report(), run.ProcessState.ExitCode()
 	c.expectWholeLogs(r)
+	c.expectJobsSound()
 	there := map[string]bool{}
+	for uid := range c.jobsLeft() {
+		there[string(uid)] = true
+	}
 	for _, pod := range must(c.pods().List(c.Context(), metav1.ListOptions{})).Items {
 		there[string(pod.UID)] = true
 	}
-	spent, listed := 0, map[string]bool{}
-	for _, pod := range r.Pods {
+	spent, failed, listed := 0, false, map[string]bool{}
+	for _, pod := range slices.Concat(r.Pods, run.reportedJobs()) {
+		failed = failed || pod.Outcome == "failed"
 		if listed[pod.UID] {
 			c.Errorf("%s is in the report twice", pod.Name)
 		}
@@ -230,7 +257,7 @@ func (c *churn) expectSound(r report, status, limit int) {
 		c.Errorf("%d removals under a cap of %d", spent, limit)
 	}
 	want := 0
-	if r.Summary.Outcomes["failed"]+len(r.Summary.Errors) > 0 {
+	if failed || len(r.Summary.Errors) > 0 {
 		want = 1
 	}
 	if status != want {

@@ -67,13 +67,16 @@ func (w *world) parseInstall(rendered string) (in install) {
 	return in
 }
 
-// granted returns the role's permissions, one in each rule.
+// granted returns the role's permissions, each once and in a rule of its own.
 func (in install) granted() (single []rbacv1.PolicyRule) {
 	for _, rule := range in.role.Rules {
 		for _, group := range rule.APIGroups {
 			for _, resource := range rule.Resources {
 				for _, verb := range rule.Verbs {
-					single = append(single, rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: []string{verb}})
+					one := rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: []string{verb}}
+					if !slices.ContainsFunc(single, func(other rbacv1.PolicyRule) bool { return other.String() == one.String() }) {
+						single = append(single, one)
+					}
 				}
 			}
 		}
@@ -119,7 +122,7 @@ func (w *world) expectCheckNamesEachPermission(form string, presets []string) {
 	in := w.parseInstall(rendered)
 
 	// A preset that only reports does not need the base's delete.
-	onlyReports := onlyReport(presets...)
+	onlyReports, listsJobs := onlyReport(presets...), must(rules.Load(nil, presets)).Needs().ListJobs
 	var checked struct {
 		CronJobs []struct {
 			MissingPermissions []struct{ Verb, Resource string }
@@ -129,7 +132,7 @@ func (w *world) expectCheckNamesEachPermission(form string, presets []string) {
 	for i, rule := range in.granted() {
 		permission := rule.Verbs[0] + " " + strings.TrimSuffix(rule.Resources[0]+"."+rule.APIGroups[0], ".")
 		want := "[{" + permission + "}]"
-		if slices.Contains(markReads, permission) {
+		if slices.Contains(markReads, permission) && (permission != "list jobs.batch" || !listsJobs) {
 			want = "[]"
 		}
 		if got := fmt.Sprint(checked.CronJobs[i].MissingPermissions); got != want && (!onlyReports || rule.Verbs[0] != "delete") {

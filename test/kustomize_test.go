@@ -87,6 +87,22 @@ func TestComponentsAndTheChartGrantWhatEachPresetNeeds(t *testing.T) {
 	w.expectStrings("a dry run", dry.grants("Role"), withMarkReads("get builds.kpack.io", "list pods")...)
 }
 
+func TestTheChartGrantsWhatRulesForJobsNeedWithoutTheMarks(t *testing.T) {
+	w := siteWorld(t)
+	render := func(values string) rendering { return w.renderChart("rules: '" + jobRules + "'\n" + values) }
+	check := func(status int, r rendering) *process {
+		return w.command(binary, "check", "--manifests", "-").reading(string(r)).exits(status)
+	}
+	for _, value := range []string{"jobs: true", "presets: [finished-jobs]"} {
+		values := "rbac: {marks: false, " + value + "}"
+		w.expectStrings(value+" in a dry run", render(values).grants("Role"), "list jobs.batch", "list pods")
+		enforcing := render("dryRun: false\n" + values)
+		w.expectStrings(value, enforcing.grants("Role"), "delete jobs.batch", "delete pods", "list jobs.batch", "list pods")
+		check(0, enforcing)
+	}
+	check(1, render("rbac: {marks: false}")).says("list on jobs.batch")
+}
+
 func TestTheOrderOfComponentsDoesNotMatter(t *testing.T) {
 	w := siteWorld(t)
 	base := string(must(os.ReadFile(w.path("manifests/base/rbac.yaml"))))

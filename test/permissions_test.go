@@ -56,6 +56,20 @@ func TestADryRunSaysWhatEnforcingWouldBeRefused(t *testing.T) {
 	w.sweep(0).reports(outcomes{"live": "deleted"})
 }
 
+func TestAPlanSaysWhatRemovingJobsWouldBeRefused(t *testing.T) {
+	w := newWorld(t)
+	w.rules(jobRules)
+	job := CompleteJob("run", day)
+	w.seedJobs(job)
+	plan := []string{"plan", "-o", "json", "--events", "--archive-dir", "archive"}
+	w.podsweep(1, plan...).lacks(w.namespace + " list jobs.batch")
+	w.allow("list jobs.batch")
+	// Only its pods have logs.
+	w.podsweep(0, plan...).lacks(w.namespace+" create events", w.namespace+" delete jobs.batch")
+	w.seed(Succeeded("run", day).Of(job))
+	w.podsweep(0, plan...).lacks(w.namespace+" create events", w.namespace+" delete jobs.batch", w.namespace+" get pods/log")
+}
+
 func TestOnlyAPodWithFinalizersNeedsPatch(t *testing.T) {
 	w := newWorld(t)
 	w.rules("rules: [{name: stuck, action: force, phase: Running, terminating: true, olderThan: 1h, removeFinalizers: example.com/a}]")

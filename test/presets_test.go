@@ -47,7 +47,19 @@ func (w *world) createJobOfCase(name string, owner presetcase.Owner) types.UID {
 	return must(jobs.UpdateStatus(w.Context(), job, metav1.UpdateOptions{})).UID
 }
 
-// seedCases gives each name the preset's as a suffix, so that one namespace holds all.
+// seedJobCase keeps the name, which tells whether the Job is in a series.
+func (w *world) seedJobCase(job *batchv1.Job) {
+	for i, ref := range job.OwnerReferences {
+		if ref.APIVersion == "batch/v1" && ref.Kind == "CronJob" {
+			job.OwnerReferences[i].UID = types.UID(w.kubectl(`{apiVersion: batch/v1, kind: CronJob, metadata: {name: `+ref.Name+`}, spec: {schedule: "@daily",
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: worker}]}}}}}}`, "apply", "-f", "-", "-o", "jsonpath={.metadata.uid}"))
+		}
+	}
+	job.UID = uuid.NewUUID()
+	w.seedJobs(testpod.Job{Job: job})
+}
+
+// seedCases gives each pod's name the preset's as a suffix, so that one namespace holds all.
 func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 	file, err := presetcase.ReadAt("../rules/testdata/presets/"+preset+".yaml", testpod.Now)
 	w.check(err)
@@ -55,6 +67,12 @@ func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 	for _, owner := range file.Owners {
 		if owner.APIVersion == "batch/v1" && owner.Kind == "Job" {
 			jobs[metav1.OwnerReference{Name: owner.Name, UID: owner.UID}] = w.createJobOfCase(owner.Name+"-"+preset, owner)
+		}
+	}
+	for _, c := range file.Cases {
+		if written := (metav1.OwnerReference{Name: c.Name, UID: c.UID}); c.Job != nil {
+			w.seedJobCase(c.Job)
+			seeded, jobs[written] = append(seeded, c), c.UID
 		}
 	}
 	var pods []testpod.Pod
@@ -75,7 +93,7 @@ func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 
 func TestAllPresetsSweepTheirCases(t *testing.T) {
 	w := newWorld(t)
-	w.allow("create pods/eviction", "get jobs.batch")
+	w.allow("create pods/eviction", "get jobs.batch", "list jobs.batch", "delete jobs.batch", "list cronjobs.batch")
 	w.rules("presets: [" + strings.Join(rules.PresetNames(), ", ") + "]")
 	var cases []presetcase.Case
 	for _, preset := range rules.PresetNames() {
@@ -84,8 +102,14 @@ func TestAllPresetsSweepTheirCases(t *testing.T) {
 	if len(cases) < len(rules.PresetNames()) {
 		t.Fatalf("there are only %d cases", len(cases))
 	}
-	got := w.sweep(0, "--max-deletes", "unlimited", "--rate", "unlimited").outcomes()
-	left := w.left(w.namespace)
+	run := w.sweep(0, "--max-deletes", "unlimited", "--rate", "unlimited")
+	got, left := run.outcomes(), w.left(w.namespace)
+	for _, job := range run.reportedJobs() {
+		got[job.Name] = job.Outcome
+	}
+	for _, job := range must(w.cluster.Client.BatchV1().Jobs(w.namespace).List(w.Context(), metav1.ListOptions{})).Items {
+		left = append(left, job.Name)
+	}
 	for _, c := range cases {
 		mustGo := c.Removed() || c.RemovedBy != ""
 		stays := slices.Contains(left, c.Name) || c.DeletionTimestamp != nil && slices.Contains(left, c.Name+"~")

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -21,6 +22,7 @@ const demandingRules = `rules:
 - {name: orphans, owner: gone, olderThan: 1h}
 - {name: lost, phase: Pending, node: gone, olderThan: 1h}
 - {name: stuck, action: force, phase: Failed, terminating: true, olderThan: 1h, removeFinalizers: example.com/a}
+- {name: runs, kind: Job, olderThan: 1h}
 `
 
 // sweepEverything needs every permission. It returns the run, and whether it lost nothing.
@@ -34,11 +36,16 @@ func (w *world) sweepEverything() (*process, bool) {
 	} {
 		pods = append(pods, Succeeded(strings.ToLower(kind), day).OnNode(node).OwnedBy(version, kind, "gone"))
 	}
+	job := CompleteJob("run", day)
+	w.seedJobs(job)
+	pods = append(pods, Succeeded("run", day).OnNode(node).Of(job))
 	w.seed(pods...)
 	run := w.start("run", "-o", "json", "--events", "--archive-dir", "archive")
 	_ = run.Wait()
 	events := must(w.cluster.Client.CoreV1().Events(w.namespace).List(w.Context(), metav1.ListOptions{})).Items
-	return run, run.report().Summary.Outcomes["deleted"] == len(pods) && len(events) == len(pods)
+	events = slices.DeleteFunc(events, func(event corev1.Event) bool { return event.InvolvedObject.Kind == "Job" })
+	jobs := must(w.cluster.Client.BatchV1().Jobs(w.namespace).List(w.Context(), metav1.ListOptions{})).Items
+	return run, run.report().Summary.Outcomes["deleted"] == len(pods) && len(events) == len(pods) && len(jobs) == 0
 }
 
 var rbacDenial = regexp.MustCompile(`cannot (\w+) resource \\?"([\w/]+)\\?" in API group \\?"([\w.]*)`)
@@ -102,7 +109,7 @@ func TestWhatRBACPrintsIsEnoughAndNoMore(t *testing.T) {
 
 	permissions := printed.permissions()
 	for withheld := range permissions {
-		if slices.Contains(markReads, withheld) {
+		if slices.Contains(markReads, withheld) && withheld != "list jobs.batch" {
 			// TestEachReadOfMarksIsOptional has these.
 			continue
 		}
@@ -157,6 +164,10 @@ func TestRBACFollowsTheSettings(t *testing.T) {
 	}
 	w.rules("rules: [{name: seen, action: report, olderThan: 1h}]")
 	w.expectStrings("rules that only report", rendering(w.podsweep(0, "rbac").stdout.String()).grants("Role"), "list pods")
+	w.rules("rules: [{name: seen, kind: Job, action: report, olderThan: 1h}]")
+	w.expectStrings("rules that only report Jobs", rendering(w.podsweep(0, "rbac").stdout.String()).grants("Role"), "list jobs.batch", "list pods")
+	w.rules(jobRules)
+	w.expectStrings("a dry run for Jobs", rendering(w.podsweep(0, "rbac", "--dry-run").stdout.String()).grants("Role"), withMarkReads("list pods")...)
 	w.podsweep(2, "rbac", "--owner-resource", "*").says("is not a resource")
 	w.expectRequests("", 0)
 }
