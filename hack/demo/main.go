@@ -60,8 +60,24 @@ func pods() []testpod.Pod {
 	return all
 }
 
+// jobs returns finished Jobs, and a pod for each.
+func jobs() (all []testpod.Job, theirPods []testpod.Pod) {
+	const day = testpod.Day
+	all = []testpod.Job{
+		// A series that piles up.
+		testpod.CompleteJob("import-311", 9*day),
+		testpod.CompleteJob("import-312", 8*day),
+		// Argo CD would run this one again.
+		testpod.CompleteJob("migrate-42", 6*day).Annotate("argocd.argoproj.io/tracking-id", "shop:batch/Job:demo/migrate-42"),
+	}
+	for _, job := range all {
+		theirPods = append(theirPods, testpod.Succeeded(job.Name+"-q8w2n", testpod.Now.Sub(job.Status.CompletionTime.Time)).Of(job.In(namespace)))
+	}
+	return all, theirPods
+}
+
 func demo(ctx context.Context) (err error) {
-	fmt.Println("Starting a temporary cluster with some leaked pods.")
+	fmt.Println("Starting a temporary cluster with some leaked pods and finished Jobs.")
 	cluster, err := testcluster.Start()
 	if err != nil {
 		return err
@@ -71,7 +87,10 @@ func demo(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(cluster.CreateNamespace(ctx, namespace, nil), cluster.Seed(ctx, slices.Values(pods()))); err != nil {
+	finished, theirPods := jobs()
+	err = errors.Join(cluster.CreateNamespace(ctx, namespace, nil), cluster.SeedJobs(ctx, slices.Values(finished)),
+		cluster.Seed(ctx, slices.Values(append(pods(), theirPods...))))
+	if err != nil {
 		return err
 	}
 
@@ -81,8 +100,8 @@ func demo(ctx context.Context) (err error) {
 	}{
 		{"1. See what is leaking", "podsweep survey -n demo", show},
 		{"2. Draft the rules", "podsweep survey -n demo -o rules | tee draft.yaml", show},
-		{"3. See what they would do, and why", "podsweep plan -n demo -f draft.yaml", show},
-		{"4. Remove the pods, after a question", "podsweep run -n demo -f draft.yaml --confirm", confirm},
+		{"3. Add the preset for Jobs, and see what would go, and why", "podsweep plan -n demo -f draft.yaml --presets finished-jobs", show},
+		{"4. Remove the pods and Jobs, after a question", "podsweep run -n demo -f draft.yaml --presets finished-jobs --confirm", confirm},
 	} {
 		fmt.Printf("\n== %s\n$ %s\n", step.title, step.line)
 		command := exec.CommandContext(ctx, "sh", "-c", step.line)
