@@ -8,7 +8,7 @@ import (
 	"podsweep/internal/podstate"
 )
 
-// A State is a way in which a pod is dead.
+// A State is a way in which a pod is dead, or worth a look.
 type State string
 
 // The states.
@@ -19,11 +19,14 @@ const (
 	PartlyEnded   State = "partly-ended"
 	CrashLooping  State = "crash-looping"
 	Terminating   State = "terminating"
+	OwnerEnded    State = "owner-ended"
+	Orphaned      State = "orphaned"
+	LongRunning   State = "long-running"
 )
 
 // States returns every state.
 func States() []State {
-	return []State{Finished, StuckPending, Unschedulable, PartlyEnded, CrashLooping, Terminating}
+	return []State{Finished, StuckPending, Unschedulable, PartlyEnded, CrashLooping, Terminating, OwnerEnded, Orphaned, LongRunning}
 }
 
 // When a pod starts to count.
@@ -32,6 +35,8 @@ const (
 	pendingFor     = 2 * time.Hour
 	partlyEndedFor = 6 * time.Hour
 	terminatingFor = time.Hour
+	ownerEndedFor  = time.Hour
+	longRunningFor = 7 * 24 * time.Hour
 	leastRestarts  = 20
 )
 
