@@ -80,6 +80,8 @@ func init() {
 			doc: "The container of this name has ended and will not be restarted."},
 		{name: "onlySidecarsLeft", shape: "globs", read: readOnlySidecarsLeft, notForJobs: noContainers, symptom: true, needsPhase: true,
 			doc: "Globs for the sidecars' names. At least one regular container has another name, and every such container has ended and will not be restarted."},
+		{name: "partlyEnded", shape: "true", read: readPartlyEnded, notForJobs: noContainers, symptom: true, needsPhase: true,
+			doc: "`true`: the [main container](#partlyended) has ended and will not be restarted, and another still runs."},
 		{name: "node", shape: "nodes", read: readNode, notForJobs: "a Job is on no node; remove it", symptom: true, needsPhase: true,
 			doc: "The pod's node is `gone` or `notReady`."},
 		{name: "owner", shape: "owners", read: readOwner,

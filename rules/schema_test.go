@@ -64,6 +64,7 @@ var shapes = map[string]string{
 	"nodes":      oneOrMore(refTo("node")),
 	"needsPods":  words(needsPodsNames...),
 	"boolean":    `{"type": "boolean"}`,
+	"true":       `{"const": true}`,
 	"count":      `{"type": "integer", "minimum": 1}`,
 	"integers":   oneOrMore(`{"type": "integer"}`),
 	"duration":   `{"type": "string", "minLength": 2, "pattern": "^([0-9]+y)?([0-9]+w)?([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?$"}`,

@@ -69,6 +69,20 @@ func readOnlySidecarsLeft(v value, _ *rule) check {
 	return exitCheck(func(pod *podstate.Pod) podstate.Symptom { return pod.WorkDone(sidecars.match) })
 }
 
+func readPartlyEnded(v value, _ *rule) check {
+	if v.choice("true", "false") == "false" {
+		v.refuse("would match almost every pod; to leave such pods out, write unless: {partlyEnded: true}")
+	}
+	c := exitCheck((*podstate.Pod).PartlyEnded)
+	c.describe = fromPod(func(pod *podstate.Pod) string {
+		if pod.RunsInTurn() {
+			return "the containers run in turn"
+		}
+		return describeContainers(pod) + "; the main container is " + cmp.Or(pod.MainContainer(), "none of them")
+	})
+	return c
+}
+
 // exitCheck makes the check for a symptom that is the exit of a container.
 func exitCheck(symptom func(*podstate.Pod) podstate.Symptom) check {
 	return check{
