@@ -44,7 +44,8 @@ func (e logError) Error() string {
 }
 func (e logError) Unwrap() error { return e.err }
 
-// A diskArchiver copies a pod's manifest and logs from the cluster to the archive.
+// A diskArchiver copies a pod's manifest and logs, or a Job's manifest, from the
+// cluster to the archive.
 type diskArchiver struct {
 	from      podReader
 	to        *archive.Archive
@@ -83,7 +84,11 @@ func (a *diskArchiver) close() { a.retention.LogSummary() }
 var errCannotArchive = errors.New("cannot archive it")
 
 func (a *diskArchiver) save(ctx context.Context, pod *Pod) (func(Outcome, *detail), error) {
-	entry, err := a.to.Open(pod.Namespace, pod.Name, string(pod.UID))
+	open := a.to.Open
+	if pod.IsJob() {
+		open = a.to.OpenJob
+	}
+	entry, err := open(pod.Namespace, pod.Name, string(pod.UID))
 	if err == nil {
 		if err = a.write(ctx, pod, entry); err != nil {
 			entry.Close()

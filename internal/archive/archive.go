@@ -1,5 +1,5 @@
-// Package archive writes a pod's manifest and logs to disk, durably, before
-// the pod is removed. docs/audit.md describes the layout.
+// Package archive writes a pod's manifest and logs, or a Job's manifest, to
+// disk, durably, before its removal. docs/audit.md describes the layout.
 package archive
 
 import (
@@ -61,7 +61,7 @@ type Archive struct {
 // New returns the archive in dir.
 func New(dir string) *Archive { return &Archive{dir: dir, Now: time.Now} }
 
-// An Entry is one pod's directory. No run drops it while it is open.
+// An Entry is one pod's or Job's directory. No run drops it while it is open.
 type Entry struct {
 	archive *Archive
 	path    string
@@ -82,17 +82,24 @@ type Entry struct {
 // Open makes the directory namespace/name-uid, or opens it if an earlier
 // attempt to remove the pod made it.
 func (a *Archive) Open(namespace, name, uid string) (*Entry, error) {
-	if err := checkNames(namespace, name, uid); err != nil {
+	return a.open(Record{Namespace: namespace, Name: name, UID: uid})
+}
+
+// OpenJob is like Open, for a Job.
+func (a *Archive) OpenJob(namespace, name, uid string) (*Entry, error) {
+	return a.open(Record{Kind: jobKind, Namespace: namespace, Name: name, UID: uid})
+}
+
+func (a *Archive) open(record Record) (*Entry, error) {
+	if err := checkNames(record.Namespace, record.Name, record.UID); err != nil {
 		return nil, err
 	}
-	parent, err := a.openNamespace(namespace)
+	parent, err := a.openNamespace(record.Namespace)
 	if err != nil {
 		return nil, writeError(err)
 	}
-	e := &Entry{
-		archive: a, parent: parent, path: filepath.Join(namespace, entryName(name, uid)),
-		record: Record{Version: formatVersion, Namespace: namespace, Name: name, UID: uid, MissingLogs: map[string]string{}},
-	}
+	record.Version, record.MissingLogs = formatVersion, map[string]string{}
+	e := &Entry{archive: a, parent: parent, path: filepath.Join(record.Namespace, record.dirName()), record: record}
 	if err := e.lockAndOpen(); err != nil {
 		_ = parent.Close()
 		return nil, writeError(err)
@@ -142,7 +149,7 @@ func (e *Entry) lockAndOpen() (err error) {
 }
 
 func (e *Entry) size() int64 {
-	files, _ := ownFiles(e.dir, false)
+	files, _ := ownFiles(e.dir, e.record, false)
 	return sizeOf(files)
 }
 
@@ -158,18 +165,13 @@ func (e *Entry) Has(names []string) bool {
 
 // Files returns the names of the manifest and the logs that the entry has.
 func (e *Entry) Files() (names []string, err error) {
-	files, err := ownFiles(e.dir, false)
+	files, err := ownFiles(e.dir, e.record, false)
 	for _, file := range files {
-		if name := file.Name(); name == manifestFile || logFile.MatchString(name) {
+		if name := file.Name(); name == e.record.ManifestFile() || logFile.MatchString(name) {
 			names = append(names, name)
 		}
 	}
 	return names, writeError(err)
-}
-
-// entryName cuts the pod's name if it must.
-func entryName(name, uid string) string {
-	return name[:min(len(name), max(maxFileName-len(uid)-1, 1))] + "-" + uid
 }
 
 // Close releases the directory, and removes it if nothing was saved. Only
@@ -191,18 +193,21 @@ func (e *Entry) Close() {
 	_ = errors.Join(e.lock.Close(), e.dir.Close(), e.parent.Close())
 }
 
-// WriteManifest writes an item of a pod list as a manifest that stands alone.
+// WriteManifest writes an item of a list as a manifest that stands alone.
 func (d *Draft) WriteManifest(item json.RawMessage) error {
 	var has struct{ APIVersion, Kind *string }
 	if err := json.Unmarshal(item, &has); err != nil {
 		return err
 	}
-	head := "{"
+	head, apiVersion, kind := "{", "v1", "Pod"
+	if d.entry.record.IsJob() {
+		apiVersion, kind = "batch/v1", jobKind
+	}
 	if has.APIVersion == nil {
-		head += "\n  \"apiVersion\": \"v1\","
+		head += fmt.Sprintf("\n  \"apiVersion\": %q,", apiVersion)
 	}
 	if has.Kind == nil {
-		head += "\n  \"kind\": \"Pod\","
+		head += fmt.Sprintf("\n  \"kind\": %q,", kind)
 	}
 	var indented bytes.Buffer
 	if err := json.Indent(&indented, item, "", "  "); err != nil {
@@ -215,5 +220,5 @@ func (d *Draft) WriteManifest(item json.RawMessage) error {
 
 // KeepManifest makes a draft the entry's manifest.
 func (e *Entry) KeepManifest(manifest *Draft) error {
-	return e.stage(manifest, func() error { return manifest.keepAs(manifestFile) })
+	return e.stage(manifest, func() error { return manifest.keepAs(e.record.ManifestFile()) })
 }

@@ -48,7 +48,7 @@ func readContents(root *os.Root, item Item, exact bool) (contents, error) {
 	}
 	defer dir.Close()
 	c := contents{path: item.Path}
-	if c.files, err = ownFiles(dir, exact); err != nil {
+	if c.files, err = ownFiles(dir, kindOfDir(filepath.Base(item.Path)), exact); err != nil {
 		return contents{}, err
 	}
 	c.size = sizeOf(c.files)
@@ -70,8 +70,8 @@ func readContents(root *os.Root, item Item, exact bool) (contents, error) {
 // dateByFiles is for an entry with no record. Its manifest must be of the pod
 // that the directory names.
 func (c *contents) dateByFiles(dir *os.Root) error {
-	pod, err := withIdentity(dir, Record{})
-	if !errors.Is(err, fs.ErrNotExist) && (err != nil || c.path != filepath.Join(pod.Namespace, entryName(pod.Name, pod.UID))) {
+	pod, err := withIdentity(dir, kindOfDir(filepath.Base(c.path)))
+	if !errors.Is(err, fs.ErrNotExist) && (err != nil || c.path != filepath.Join(pod.Namespace, pod.dirName())) {
 		return errForeign
 	}
 	for _, file := range c.files {
@@ -88,16 +88,16 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// ownFiles returns the regular files that have one of podsweep's names.
-func ownFiles(dir *os.Root, exact bool) ([]fs.FileInfo, error) {
+// ownFiles returns the regular files that have one of podsweep's names for the record's kind.
+func ownFiles(dir *os.Root, record Record, exact bool) ([]fs.FileInfo, error) {
 	var files []fs.FileInfo
 	logs := 0
 	for name, err := range namesIn(dir) {
 		if err != nil {
 			return nil, err
 		}
-		isLog := logFile.MatchString(name)
-		if !isLog && name != recordFile && name != manifestFile && !draftFile.MatchString(name) {
+		isLog := !record.IsJob() && logFile.MatchString(name)
+		if !isLog && name != recordFile && name != record.ManifestFile() && !draftFile.MatchString(name) {
 			continue
 		}
 		info, err := dir.Lstat(name)
@@ -113,7 +113,7 @@ func ownFiles(dir *os.Root, exact bool) ([]fs.FileInfo, error) {
 	if logs == 0 || logs == 1 && !exact {
 		return files, nil
 	}
-	containers, err := readFile(dir, manifestFile, decodeContainers)
+	containers, err := readFile(dir, podManifest, decodeContainers)
 	if err != nil {
 		// Not wrapped, as in readContents.
 		return nil, fmt.Errorf("only the manifest says which logs are podsweep's: %s", err.Error())

@@ -63,7 +63,7 @@ func dropEntry(root *os.Root, path string, mayGo func(contents) bool) error {
 // inDropOrder has the record first, so that a drop that is cut off leaves nothing
 // that seems whole, and the manifest last, so that the next run knows the rest.
 func inDropOrder(files []fs.FileInfo) []fs.FileInfo {
-	rank := map[string]int{recordFile: -1, manifestFile: 1}
+	rank := map[string]int{recordFile: -1, podManifest: 1, jobManifest: 1}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return cmp.Compare(rank[a.Name()], rank[b.Name()]) })
 	return files
 }

@@ -10,7 +10,7 @@ import (
 	"unique"
 )
 
-// A Pod is a whole entry.
+// A Pod is a whole entry. It stands for a Job if IsJob says so.
 type Pod struct {
 	Record
 	// Path is its directory, from the Reader's.
@@ -29,13 +29,13 @@ type compactPod struct {
 
 // commonFields are the same for many pods, which share one copy.
 type commonFields struct {
-	namespace, rule, outcome, outcomeReason string
+	kind, namespace, rule, outcome, outcomeReason string
 	// parent is the directory that holds the entry, or "" if the entry is the Reader's own.
 	parent string
 }
 
 func (p *Pods) add(path string, r Record) {
-	common := commonFields{namespace: r.Namespace, rule: r.Rule, outcome: r.Outcome, outcomeReason: r.OutcomeReason}
+	common := commonFields{kind: r.Kind, namespace: r.Namespace, rule: r.Rule, outcome: r.Outcome, outcomeReason: r.OutcomeReason}
 	if path != "." {
 		common.parent = filepath.Dir(path)
 	}
@@ -49,12 +49,12 @@ func (p *Pods) add(path string, r Record) {
 func (c *compactPod) expand() Pod {
 	common := c.common.Value()
 	pod := Pod{Path: ".", Record: Record{
-		Version: formatVersion, ArchivedAt: c.archivedAt, Namespace: common.namespace, Name: c.name, UID: c.uid,
+		Version: formatVersion, ArchivedAt: c.archivedAt, Kind: common.kind, Namespace: common.namespace, Name: c.name, UID: c.uid,
 		Rule: common.rule, Reason: c.reason, MissingLogs: c.missingLogs,
 		Outcome: common.outcome, OutcomeReason: common.outcomeReason, OutcomeAt: c.outcomeAt,
 	}}
 	if common.parent != "" {
-		pod.Path = filepath.Join(common.parent, entryName(c.name, c.uid))
+		pod.Path = filepath.Join(common.parent, pod.dirName())
 	}
 	return pod
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 // uncutBytes is how much of a pod's name is sure to be in its directory's name.
@@ -35,7 +37,11 @@ type Query struct {
 	// Namespaces and Name are globs, as for path.Match.
 	Namespaces []string
 	Name       string
-	Since      time.Time
+	// Job is a glob too. It selects the Jobs of that name, and their pods.
+	Job   string
+	Since time.Time
+	// Labels may be nil.
+	Labels labels.Selector
 }
 
 func matches(glob, name string) bool {
@@ -50,11 +56,22 @@ func (q Query) wantsNamespace(namespace string) bool {
 // wantsDirectory spares a search for one pod the reading of all the others.
 func (q Query) wantsDirectory(name string) bool {
 	literal := strings.IndexAny(q.Name+"*", `*?[\`)
-	return strings.HasPrefix(name, q.Name[:min(literal, uncutBytes)])
+	return strings.HasPrefix(strings.TrimPrefix(name, jobPrefix), q.Name[:min(literal, uncutBytes)])
 }
 
 func (q Query) wants(record Record) bool {
-	return q.wantsNamespace(record.Namespace) && matches(cmp.Or(q.Name, "*"), record.Name) && !record.ArchivedAt.Before(q.Since)
+	return q.wantsNamespace(record.Namespace) && matches(cmp.Or(q.Name, "*"), record.Name) && !record.ArchivedAt.Before(q.Since) &&
+		(!record.IsJob() || matches(cmp.Or(q.Job, "*"), record.Name))
+}
+
+// selects reads the manifest only if the query asks for what no record has.
+func (r *Reader) selects(q Query, pod Pod) (bool, error) {
+	if wanted := q.wants(pod.Record); !wanted || q.Job == "" && q.Labels == nil {
+		return wanted, nil
+	}
+	outline, err := r.Outline(pod)
+	return err == nil && (q.Job == "" || pod.IsJob() || outline.JobUID(q.Job) != "") &&
+		(q.Labels == nil || q.Labels.Matches(labels.Set(outline.Metadata.Labels))), err
 }
 
 // Find returns the whole entries that the query selects. It passes to skipped
@@ -67,7 +84,9 @@ func (r *Reader) Find(ctx context.Context, q Query, skipped func(Item)) (*Pods, 
 		}
 		if item.State != Whole {
 			skipped(item)
-		} else if q.wants(item.Record) {
+		} else if selected, err := r.selects(q, Pod{item.Record, item.Path}); err != nil {
+			skipped(Item{Path: item.Path, State: Damaged, Err: err})
+		} else if selected {
 			pods.add(item.Path, item.Record)
 		}
 	}
@@ -119,8 +138,8 @@ func (r *Reader) open(pod Pod, name string) (*os.File, error) {
 	return openFile(dir, name)
 }
 
-// OpenManifest opens the pod as it was judged.
-func (r *Reader) OpenManifest(pod Pod) (*os.File, error) { return r.open(pod, manifestFile) }
+// OpenManifest opens the pod or Job as it was judged.
+func (r *Reader) OpenManifest(pod Pod) (*os.File, error) { return r.open(pod, pod.ManifestFile()) }
 
 func (r *Reader) has(pod Pod, name string) bool {
 	file, err := r.open(pod, name)

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -57,29 +56,16 @@ type Containers struct {
 
 // Containers reads them from the pod's manifest.
 func (r *Reader) Containers(pod Pod) (Containers, error) {
-	file, err := r.OpenManifest(pod)
-	if err != nil {
-		return Containers{}, err
-	}
-	defer file.Close()
-	containers, err := decodeContainers(file)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", manifestFile, err)
-	}
-	return containers, err
+	return readManifest(r, pod, decodeContainers)
 }
 
 func decodeContainers(file io.Reader) (Containers, error) {
-	var manifest struct {
+	manifest, err := decodeManifest[struct {
 		Metadata struct{ Annotations map[string]string }
 		Spec     struct {
 			Containers, InitContainers, EphemeralContainers []struct{ Name string }
 		}
-	}
-	content, err := text.UTF8(io.LimitReader(file, maxMetadataBytes))
-	if err == nil {
-		err = json.NewDecoder(content).Decode(&manifest)
-	}
+	}](file)
 	if err != nil {
 		return Containers{}, err
 	}

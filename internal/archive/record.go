@@ -14,8 +14,14 @@ const (
 	// formatVersion changes only with a change that a reader must know of.
 	formatVersion = 1
 
-	recordFile   = "archive.json"
-	manifestFile = "pod.json"
+	recordFile  = "archive.json"
+	podManifest = "pod.json"
+	jobManifest = "job.json"
+
+	// jobPrefix starts the name of a Job's directory. No pod's name has an
+	// underscore, so a release that knows no Jobs leaves the directory alone.
+	jobPrefix = "job_"
+	jobKind   = "Job"
 
 	// maxRecordBytes has room for a note on each of hundreds of containers.
 	maxRecordBytes = 1 << 20
@@ -31,6 +37,8 @@ var byteOrderMark = []byte("\uFEFF")
 type Record struct {
 	Version    int       `json:"version"`
 	ArchivedAt time.Time `json:"archivedAt"`
+	// Kind is empty for a pod.
+	Kind string `json:"kind,omitempty"`
 	// The directory's name is no substitute for these, because it may be cut.
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
@@ -48,6 +56,34 @@ type Record struct {
 	OutcomeAt     time.Time `json:"outcomeAt,omitzero"`
 	// Refused is set if the removal was refused, so that the pod has certainly stayed.
 	Refused bool `json:"refused,omitempty"`
+}
+
+// IsJob reports whether the entry is a Job's. It then has no logs.
+func (r Record) IsJob() bool { return r.Kind == jobKind }
+
+// dirName cuts the name if it must.
+func (r Record) dirName() string {
+	name := r.Name
+	if r.IsJob() {
+		name = jobPrefix + name
+	}
+	return name[:min(len(name), max(maxFileName-len(r.UID)-1, 1))] + "-" + r.UID
+}
+
+// kindOfDir returns all that a directory's name says of an entry with no record.
+func kindOfDir(name string) Record {
+	if strings.HasPrefix(name, jobPrefix) {
+		return Record{Kind: jobKind}
+	}
+	return Record{}
+}
+
+// ManifestFile is the name of the manifest in the entry.
+func (r Record) ManifestFile() string {
+	if r.IsJob() {
+		return jobManifest
+	}
+	return podManifest
 }
 
 // wasRefused also knows the records that were written before there was a field for it.

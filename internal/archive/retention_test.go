@@ -39,14 +39,14 @@ func (a *testArchive) check(errs ...error) {
 }
 
 func (a *testArchive) pathOf(name string, file ...string) string {
-	return filepath.Join(a.dir, "ci", entryName(name, someUID), filepath.Join(file...))
+	return filepath.Join(a.dir, "ci", Record{Name: name, UID: someUID}.dirName(), filepath.Join(file...))
 }
 
 // firstRelease returns an entry's files as the first release wrote them, with this size in all.
 func firstRelease(name string, age time.Duration, size int) files {
 	record := strings.Replace(oldRecord, "2026-01-02T03:04:05Z", time.Now().Add(-age).UTC().Format(time.RFC3339), 1)
 	manifest := manifestOf(name)
-	return files{recordFile: record, manifestFile: manifest, "main.log": strings.Repeat("x", size-len(record)-len(manifest))}
+	return files{recordFile: record, podManifest: manifest, "main.log": strings.Repeat("x", size-len(record)-len(manifest))}
 }
 
 func (a *testArchive) put(dir string, age time.Duration, content files) {
@@ -148,7 +148,7 @@ func (a *testArchive) plantForeign(outside string) {
 		content[file] = strings.Replace(content[file], from, to, 1)
 		return content
 	}
-	inNamespace := func(namespace string) files { return changed(entry("x"), manifestFile, `"ci"`, `"`+namespace+`"`) }
+	inNamespace := func(namespace string) files { return changed(entry("x"), podManifest, `"ci"`, `"`+namespace+`"`) }
 	unrecorded := entry("x")
 	delete(unrecorded, recordFile)
 	for path, content := range map[string]files{
@@ -166,7 +166,7 @@ func (a *testArchive) plantForeign(outside string) {
 		a.dir + "/pvc-" + someUID:               nil,
 		a.dir + "/x-" + someUID:                 entry("x"),
 		a.pathOf("notes"):                       {"main.log": "mine"},
-		a.pathOf("other-tool"):                  {manifestFile: "mine", "main.log": "mine"},
+		a.pathOf("other-tool"):                  {podManifest: "mine", "main.log": "mine"},
 		a.pathOf("later"):                       changed(entry("later"), recordFile, `"version": 1`, `"version": 2`),
 		a.pathOf("damaged"):                     changed(entry("damaged"), recordFile, "{", ""),
 		a.pathOf("undated"):                     changed(entry("undated"), recordFile, "archivedAt", "at"),
@@ -174,7 +174,7 @@ func (a *testArchive) plantForeign(outside string) {
 		a.dir + "/Moved/namespace/x-" + someUID: inNamespace("inside"),
 		outside + "/outside-" + someUID:         entry("outside"),
 		outside + "/namespace/x-" + someUID:     inNamespace("outside"),
-		a.pathOf("linked-record"):               {manifestFile: manifestOf("linked-record"), "real": oldRecord, "main.log": "mine"},
+		a.pathOf("linked-record"):               {podManifest: manifestOf("linked-record"), "real": oldRecord, "main.log": "mine"},
 	} {
 		a.put(path, old, content)
 	}
@@ -239,7 +239,7 @@ func TestWithoutItsManifestNoLogIsKnownToBePodsweeps(t *testing.T) {
 				a := newTestArchive(t)
 				logs[recordFile] = strings.Replace(oldRecord, "{", `{"namespace": "ci", "name": "a", "uid": "`+someUID+`",`, 1)
 				if manifest != "" {
-					logs[manifestFile] = manifest
+					logs[podManifest] = manifest
 				}
 				a.put(a.pathOf("a"), 9*aDay, logs)
 				before := treeOf(a.dir)
@@ -262,7 +262,7 @@ func TestAWrongClockMakesNoEntryOld(t *testing.T) {
 		} {
 			a.put(a.pathOf(name), ages[1], firstRelease(name, ages[0], 1000))
 		}
-		a.put(a.pathOf("unrecorded-ahead"), -365*aDay, files{manifestFile: manifestOf("unrecorded-ahead")})
+		a.put(a.pathOf("unrecorded-ahead"), -365*aDay, files{podManifest: manifestOf("unrecorded-ahead")})
 		a.run(limits)
 		a.expectEntries("both-ahead files-behind files-slightly-ahead record-ahead record-behind unrecorded-ahead")
 	}
@@ -282,7 +282,7 @@ func TestWhatACrashLeftIsDroppedOnceItIsOld(t *testing.T) {
 		a := newTestArchive(t)
 		for prefix, age := range map[string]time.Duration{"old-": 9 * aDay, "young-": time.Hour} {
 			a.put(a.pathOf(prefix+"draft"), age, files{".partial-A2": "some"})
-			a.put(a.pathOf(prefix+"logs"), age, files{manifestFile: manifestOf(prefix + "logs"), "main.log": "some", ".partial-B": ""})
+			a.put(a.pathOf(prefix+"logs"), age, files{podManifest: manifestOf(prefix + "logs"), "main.log": "some", ".partial-B": ""})
 		}
 		a.add("young-attempt", 9*aDay)
 		a.put(a.pathOf("young-attempt"), 0, files{".partial-C": ""})
@@ -298,7 +298,7 @@ func TestADropThatIsCutOffIsFinishedByTheNextRun(t *testing.T) {
 			a.add("a", 9*aDay)
 			a.put(a.pathOf("a"), 9*aDay, files{"main.previous.log": "some"})
 			var own []fs.FileInfo
-			for _, name := range []string{manifestFile, "main.log", recordFile, "main.previous.log"} {
+			for _, name := range []string{podManifest, "main.log", recordFile, "main.previous.log"} {
 				info, err := os.Stat(a.pathOf("a", name))
 				a.check(err)
 				own = append(own, info)

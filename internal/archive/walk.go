@@ -44,8 +44,8 @@ const (
 
 var (
 	errNotPlain = errors.New("it is a link or a special file")
-	// nameAndUID matches the directory of a pod whose UID is an API server's.
-	nameAndUID = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	// nameAndUID matches the directory of a pod or Job whose UID is an API server's.
+	nameAndUID = regexp.MustCompile(`^(` + jobPrefix + `)?[a-z0-9][a-z0-9.-]*-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 )
 
 // An Item is one thing that a walk has found.
@@ -124,12 +124,12 @@ func inspect(parent *os.Root, namespace, name string) Item {
 	switch {
 	case err == nil:
 		// Under another name, it is someone's copy.
-		if name == entryName(record.Name, record.UID) && (namespace == "" || namespace == record.Namespace) {
+		if name == record.dirName() && (namespace == "" || namespace == record.Namespace) {
 			item.State, item.Record = Whole, record
 		}
 	case !nameAndUID.MatchString(name):
 	case unrecorded:
-		if wasBegun(dir) {
+		if wasBegun(dir, kindOfDir(name).ManifestFile()) {
 			item.State = Incomplete
 		}
 	case errors.Is(err, errLaterVersion):
@@ -151,8 +151,8 @@ func unopened(path string, err error) Item {
 
 // wasBegun is true of what an attempt can leave: it saves the manifest before
 // any log. Nothing shows that an empty directory is podsweep's.
-func wasBegun(dir *os.Root) (begun bool) {
-	if info, err := dir.Lstat(manifestFile); err == nil {
+func wasBegun(dir *os.Root, manifest string) (begun bool) {
+	if info, err := dir.Lstat(manifest); err == nil {
 		return info.Mode().IsRegular()
 	}
 	for name, err := range namesIn(dir) {
@@ -168,7 +168,7 @@ func withIdentity(dir *os.Root, record Record) (Record, error) {
 	if record.Namespace != "" && record.Name != "" && record.UID != "" {
 		return record, nil
 	}
-	return readFile(dir, manifestFile, func(manifest io.Reader) (Record, error) {
+	return readFile(dir, record.ManifestFile(), func(manifest io.Reader) (Record, error) {
 		wanted := map[string]*string{"namespace": &record.Namespace, "name": &record.Name, "uid": &record.UID}
 		return record, decodeMetadata(manifest, wanted)
 	})

@@ -48,29 +48,29 @@ func walked(t *testing.T, dir string, wants func(string) bool) map[string]Item {
 
 func TestAWalkTellsWhatEachThingIs(t *testing.T) {
 	dir, long := t.TempDir(), strings.Repeat("a", 253)
-	at := func(name string) string { return "ci/" + entryName(name, someUID) }
+	at := func(name string) string { return "ci/" + Record{Name: name, UID: someUID}.dirName() }
 	newRecord := strings.Replace(oldRecord, "{", `{"namespace": "ci", "name": "new", "uid": "`+someUID+`", "outcome": "deleted", "added": 1,`, 1)
 	want := map[string]State{}
 	for path, c := range map[string]struct {
 		content files
 		state   State
 	}{
-		at("old"):                {files{recordFile: oldRecord, manifestFile: manifestOf("old")}, Whole},
-		at(long):                 {files{recordFile: oldRecord, manifestFile: manifestOf(long)}, Whole},
+		at("old"):                {files{recordFile: oldRecord, podManifest: manifestOf("old")}, Whole},
+		at(long):                 {files{recordFile: oldRecord, podManifest: manifestOf(long)}, Whole},
 		at("new"):                {files{recordFile: newRecord}, Whole},
-		at("edited"):             {files{recordFile: "\uFEFF" + oldRecord + "\r\n", manifestFile: "\uFEFF" + manifestOf("edited")}, Whole},
-		at("begun"):              {files{manifestFile: manifestOf("begun"), "main.log": ""}, Incomplete},
+		at("edited"):             {files{recordFile: "\uFEFF" + oldRecord + "\r\n", podManifest: "\uFEFF" + manifestOf("edited")}, Whole},
+		at("begun"):              {files{podManifest: manifestOf("begun"), "main.log": ""}, Incomplete},
 		at("draft"):              {files{".partial-A": ""}, Incomplete},
 		at("empty"):              {nil, Foreign},
 		at("cut"):                {files{recordFile: oldRecord[:30]}, Damaged},
-		at("undated"):            {files{recordFile: `{"version": 1}`, manifestFile: manifestOf("undated")}, Damaged},
+		at("undated"):            {files{recordFile: `{"version": 1}`, podManifest: manifestOf("undated")}, Damaged},
 		at("no-manifest"):        {files{recordFile: oldRecord}, Damaged},
-		at("nameless"):           {files{recordFile: oldRecord, manifestFile: `{"metadata": {}}`}, Damaged},
+		at("nameless"):           {files{recordFile: oldRecord, podManifest: `{"metadata": {}}`}, Damaged},
 		at("later"):              {files{recordFile: `{"archivedAt": 5, "version": 2}`}, LaterVersion},
 		at("notes"):              {files{"app.log": ""}, Foreign},
-		at("copy-of-old"):        {files{recordFile: oldRecord, manifestFile: manifestOf("old")}, Foreign},
+		at("copy-of-old"):        {files{recordFile: oldRecord, podManifest: manifestOf("old")}, Foreign},
 		"ci/saved":               {files{recordFile: newRecord}, Foreign},
-		"ci/other-tool":          {files{recordFile: "{", manifestFile: "{}"}, Foreign},
+		"ci/other-tool":          {files{recordFile: "{", podManifest: "{}"}, Foreign},
 		"backup" + at("new")[2:]: {files{recordFile: newRecord}, Foreign},
 		"lost+found":             {files{"a": ""}, Foreign},
 	} {
@@ -81,8 +81,8 @@ func TestAWalkTellsWhatEachThingIs(t *testing.T) {
 	}
 	plant(t, filepath.Join(dir, "skipped", "x"), nil)
 	plant(t, filepath.Join(dir, at("pipe")), nil)
-	plant(t, filepath.Join(dir, at("linked-record")), files{"real": oldRecord, manifestFile: manifestOf("linked-record")})
-	plant(t, filepath.Join(dir, "ci", "moved"), files{recordFile: oldRecord, manifestFile: manifestOf("link")})
+	plant(t, filepath.Join(dir, at("linked-record")), files{"real": oldRecord, podManifest: manifestOf("linked-record")})
+	plant(t, filepath.Join(dir, "ci", "moved"), files{recordFile: oldRecord, podManifest: manifestOf("link")})
 	plant(t, dir, files{"readme": "", at("file"): ""})
 	for _, err := range []error{
 		syscall.Mkfifo(filepath.Join(dir, at("pipe"), recordFile), 0o600),

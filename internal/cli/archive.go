@@ -84,6 +84,13 @@ func (p podName) query(namespaces []string) archive.Query {
 	return archive.Query{Namespaces: namespaces, Name: p.name}
 }
 
+// jobQuery is like query, for the Jobs of this name and their pods.
+func (p podName) jobQuery(namespaces []string) archive.Query {
+	q := p.query(namespaces)
+	q.Name, q.Job = "", p.name
+	return q
+}
+
 func inNamespaces(q archive.Query) string {
 	if len(q.Namespaces) == 0 {
 		return ""
@@ -99,8 +106,12 @@ func (a openArchive) latest(ctx context.Context, q archive.Query, uid string) (a
 	}
 	var pods []archive.Pod
 	var namespaces []string
-	named := false
+	named, isJob := false, false
 	for pod := range all.All() {
+		if pod.IsJob() {
+			isJob = true
+			continue
+		}
 		if named = true; strings.HasPrefix(pod.UID, uid) {
 			pods, namespaces = append(pods, pod), append(namespaces, pod.Namespace)
 		}
@@ -117,24 +128,30 @@ func (a openArchive) latest(ctx context.Context, q archive.Query, uid string) (a
 		return archive.Pod{}, fmt.Errorf("no archived pod %s has the UID %s; \"history -o json\" shows the UIDs", name, text.Quote(uid))
 	case len(pods) == 0 && begun >= 0:
 		return archive.Pod{}, fmt.Errorf("the entry of pod %s is incomplete, as after a failed attempt to archive it; what it has is in %s", name, filepath.Join(a.dir, incomplete[begun]))
+	case len(pods) == 0 && isJob:
+		return archive.Pod{}, fmt.Errorf("the archive has no pod %s, but a Job of that name; write job/%s", name, q.Name)
 	case len(pods) == 0:
 		return archive.Pod{}, fmt.Errorf("%s: the archive has no pod %s; \"history\" lists the pods that it has", a.dir, name)
 	}
-	a.noteEarlier(ctx, pods)
+	var earlier []string
+	for _, pod := range pods[:len(pods)-1] {
+		earlier = append(earlier, "--uid "+pod.UID+"  archived at "+pod.ArchivedAt.UTC().Format(time.RFC3339))
+	}
+	a.noteOthers(ctx, fmt.Sprintf("This is the latest of %d archived pods with this name. For an earlier one's log, give logs one of:", len(pods)), earlier)
 	return pods[len(pods)-1], nil
 }
 
-func (a openArchive) noteEarlier(ctx context.Context, pods []archive.Pod) {
-	if len(pods) == 1 {
+// noteOthers lists what was not chosen, the last first. With no others it says nothing.
+func (a openArchive) noteOthers(ctx context.Context, heading string, others []string) {
+	if len(others) == 0 {
 		return
 	}
-	a.out.note(ctx, slog.LevelInfo, fmt.Sprintf("This is the latest of %d archived pods with this name. For an earlier one's log, give logs one of:", len(pods)))
-	earlier := pods[:len(pods)-1]
-	for _, pod := range slices.Backward(earlier[max(len(earlier)-maxNamed, 0):]) {
-		a.out.note(ctx, slog.LevelInfo, "  --uid "+pod.UID+"  archived at "+pod.ArchivedAt.UTC().Format(time.RFC3339))
+	a.out.note(ctx, slog.LevelInfo, heading)
+	for _, other := range slices.Backward(others[max(len(others)-maxNamed, 0):]) {
+		a.out.note(ctx, slog.LevelInfo, "  "+other)
 	}
-	if len(earlier) > maxNamed {
-		a.out.note(ctx, slog.LevelInfo, fmt.Sprintf(`  and %d more, which "history -o json" shows`, len(earlier)-maxNamed))
+	if len(others) > maxNamed {
+		a.out.note(ctx, slog.LevelInfo, fmt.Sprintf(`  and %d more, which "history -o json" shows`, len(others)-maxNamed))
 	}
 }
 

@@ -67,6 +67,9 @@ func (s *session) readArchive(ctx context.Context, dir, only string, onObject fu
 		}
 		latest, leftOut := map[string]archive.Pod{}, ""
 		for entry := range entries.All() {
+			if entry.IsJob() {
+				continue
+			}
 			if entry.Name != only {
 				if !a.yieldPod(ctx, entry, onObject, yield) {
 					return

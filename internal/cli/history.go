@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"podsweep/internal/archive"
 	"podsweep/internal/duration"
@@ -16,17 +17,21 @@ import (
 )
 
 func historyCommand(streams Streams) *cobra.Command {
-	var pod podName
+	var target podOrJob
 	var since sinceFlag
+	var selector selectorFlag
 	settings := archiveSettings()
 	settings["output"] = "table, json or none (default table)"
 	command := &cobra.Command{
-		Use:   "history [POD-GLOB]",
-		Short: "List the archived pods: when they were removed, and why",
-		Long: `List the pods in the archive, oldest first, with the rule, the reason and the
-outcome of each removal. It needs no cluster and no rules.`,
+		Use:   "history [GLOB | job/GLOB]",
+		Short: "List the archived pods and Jobs: when they were removed, and why",
+		Long: `List the pods and Jobs in the archive, oldest first, with the rule, the reason
+and the outcome of each removal. It needs no cluster and no rules.`,
 		Example: `  # Where did my pod go?
   podsweep history 'automation-job-4711-*' --archive-dir /archive
+
+  # The runs of a CronJob, and their pods
+  podsweep history 'job/backup-*' --archive-dir /archive
 
   # What went from one namespace in the last day?
   podsweep history -n awx --since 1d --archive-dir /archive`,
@@ -35,11 +40,11 @@ outcome of each removal. It needs no cluster and no rules.`,
 				return nil
 			}
 			var ok bool
-			if pod, ok = parsePodName(args[0]); !ok || len(args) > 1 {
-				return errors.New("history takes at most one NAME or NAMESPACE/NAME; put a glob in quotes, as in 'build-*', or the shell replaces it")
+			if target, ok = parsePodOrJob(args); !ok {
+				return errors.New("history takes at most one NAME, NAMESPACE/NAME or job/NAME; put a glob in quotes, as in 'build-*', or the shell replaces it")
 			}
-			if !pod.isValidGlob() {
-				return fmt.Errorf("%s is not a glob; write a name with *, ? or [a-z]", text.Quote(args[0]))
+			if !target.pod.isValidGlob() || !target.job.isValidGlob() {
+				return fmt.Errorf("%s is not a glob; write a name with *, ? or [a-z]", text.Quote(args[len(args)-1]))
 			}
 			return nil
 		},
@@ -51,15 +56,23 @@ outcome of each removal. It needs no cluster and no rules.`,
 				return a.out.fail(exitUsage, err)
 			}
 			defer a.Close()
-			q := pod.query(namespaces)
-			q.Since = since.Time
+			q := target.pod.query(namespaces)
+			if target.job.name != "" {
+				q = target.job.jobQuery(namespaces)
+			}
+			q.Since, q.Labels = since.Time, selector.selector
 			a.out.progress.Start("Reading the archive")
 			pods, incomplete, err := a.find(ctx, q)
+			if err == nil && pods.IsEmpty() && q.Job != "" && target.pod.name != "" {
+				inNamespaceJob := target.pod.query(namespaces)
+				inNamespaceJob.Since, inNamespaceJob.Labels = q.Since, q.Labels
+				pods, incomplete, err = a.find(ctx, inNamespaceJob)
+			}
 			if err != nil {
 				return a.out.fail(exitFailed, err)
 			}
-			// An incomplete entry has no time.
-			if len(incomplete) > 0 && since.IsZero() {
+			// An incomplete entry has no time, and may have no manifest.
+			if len(incomplete) > 0 && since.IsZero() && q.Labels == nil && q.Job == "" {
 				a.out.note(ctx, slog.LevelInfo, fmt.Sprintf("Not listed: %s whose entry is incomplete, such as %s",
 					text.Count(len(incomplete), "pod"), incomplete[0]))
 			}
@@ -69,7 +82,8 @@ outcome of each removal. It needs no cluster and no rules.`,
 			return a.out.print(report.History{Pods: pods.All(), Dir: a.dir})
 		},
 	}
-	command.Flags().Var(&since, "since", "only the pods archived within this time, such as 2h or 7d, or since 2026-01-02 (midnight UTC) or 2026-01-02T15:04:05Z")
+	command.Flags().Var(&since, "since", "only what was archived within this time, such as 2h or 7d, or since 2026-01-02 (midnight UTC) or 2026-01-02T15:04:05Z")
+	command.Flags().VarP(&selector, "selector", "l", "only the pods and Jobs with these `labels`")
 	return settings.showOnly(command)
 }
 
@@ -81,7 +95,13 @@ func (a openArchive) whyEmpty(q archive.Query) string {
 	if q.Name != "" {
 		line += " named " + text.Quote(q.Name)
 	}
+	if q.Job != "" {
+		line = "Found no archived Job named " + text.Quote(q.Job) + ", and no pod of one"
+	}
 	line += inNamespaces(q)
+	if q.Labels != nil {
+		line += " with the labels " + text.Quote(q.Labels.String())
+	}
 	if !q.Since.IsZero() {
 		line += " since " + q.Since.UTC().Format(time.RFC3339)
 	}
@@ -89,6 +109,24 @@ func (a openArchive) whyEmpty(q archive.Query) string {
 		line += ". For a part of a name, write " + shellWord("*"+q.Name+"*")
 	}
 	return line + "."
+}
+
+type selectorFlag struct{ selector labels.Selector }
+
+func (*selectorFlag) String() string { return "" }
+func (*selectorFlag) Type() string   { return "labels" }
+
+func (f *selectorFlag) Set(value string) (err error) {
+	switch {
+	case f.selector != nil:
+		return errors.New("it is given twice; join the labels with a comma")
+	case strings.TrimSpace(value) == "":
+		return errors.New("it is empty; give it a value, or leave it out")
+	}
+	if f.selector, err = labels.Parse(value); err != nil {
+		return fmt.Errorf("it is not a label selector (%s); write one as for kubectl, such as team=data", text.Clip(err.Error(), 120))
+	}
+	return nil
 }
 
 // A sinceFlag is a time, or an age.

@@ -17,31 +17,32 @@ import (
 )
 
 func logsCommand(streams Streams) *cobra.Command {
-	var name podName
+	var target podOrJob
 	var log archive.LogFile
 	var uid string
 	settings := archiveSettings()
 	command := &cobra.Command{
-		Use:   "logs POD",
-		Short: "Print the log of an archived pod",
-		Long: `Print a log from the archive. Of several pods with one name, it takes the
-latest. It needs no cluster and no rules.`,
+		Use:   "logs (POD | job/NAME)",
+		Short: "Print the log of an archived pod or Job",
+		Long: `Print a log from the archive. Of several pods or Jobs with one name, it takes
+the latest. It needs no cluster and no rules.`,
 		Example: `  # The log of the pod's default container
   podsweep logs automation-job-4711-x7k2p --archive-dir /archive
+
+  # The log of a Job's last pod
+  podsweep logs job/backup-29451360 --archive-dir /archive
 
   # One container, before its last restart
   podsweep logs ci/build-7 -c helper --previous --archive-dir /archive`,
 		Args: func(command *cobra.Command, args []string) error {
-			ok := len(args) == 1
-			if ok {
-				name, ok = parsePodName(args[0])
-			}
+			var ok bool
+			target, ok = parsePodOrJob(args)
 			switch {
 			case len(args) == 0 && command.Flags().Changed("rules"):
 				return errors.New("an archived log cannot be followed; leave out -f")
 			case !ok:
-				return errors.New("logs takes one pod, as NAME or NAMESPACE/NAME; give a container with -c")
-			case name.isGlob():
+				return errors.New("logs takes one pod, as NAME or NAMESPACE/NAME, or one Job, as job/NAME; give a container with -c")
+			case target.pod.isGlob() || target.job.isGlob():
 				return errors.New(`logs takes a whole name; "history" finds it by a glob`)
 			case command.Flags().Changed("uid") && uid == "":
 				return errors.New("--uid is empty; give it a value, or leave it out")
@@ -55,7 +56,7 @@ latest. It needs no cluster and no rules.`,
 				return a.out.fail(exitUsage, err)
 			}
 			defer a.Close()
-			pod, err := a.latest(command.Context(), name.query(namespaces), uid)
+			pod, err := a.podOf(command.Context(), target, namespaces, uid)
 			if err == nil {
 				log.Container, err = a.chooseContainer(command.Context(), pod, log.Container)
 			}
@@ -71,7 +72,7 @@ latest. It needs no cluster and no rules.`,
 	command.Flags().StringVarP(&log.Container, "container", "c", "", "`name` of the container (default the one that kubectl logs would choose)")
 	command.Flags().BoolVarP(&log.Previous, "previous", "p", false, "print the log of the run before the container's last restart")
 	command.Flags().BoolVar(&log.Other, "other", false, "print the shorter copy, where two attempts saved logs that differ")
-	command.Flags().StringVar(&uid, "uid", "", "`UID`, or its start, to choose among pods with one name")
+	command.Flags().StringVar(&uid, "uid", "", "`UID`, or its start, to choose among pods or Jobs with one name")
 	return settings.showOnly(command)
 }
 

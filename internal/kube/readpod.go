@@ -19,13 +19,16 @@ const maxManifestBytes = 32 << 20
 
 // ReadPod passes a pod to use as the server writes it, and returns its logs. It
 // lists the one pod, which needs no permission beyond a scan's. It returns
-// ErrGone or ErrChanged if that version of the pod is not there.
+// ErrGone or ErrChanged if that version of the pod is not there. A Job is read
+// the same way, and has no logs.
 func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool podlog.Spool, use func(json.RawMessage) error) ([]podlog.Log, error) {
 	q := Query{Namespace: ref.Namespace, FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String()}
+	resource := ref.resource()
 	var logs []podlog.Log
 	var outcome error
 	err := c.do(ctx, c.policies.lookup, func(attempt context.Context) error {
-		body, err := c.listRequest("pods", q, "").SetHeader("Accept", runtime.ContentTypeJSON).Stream(attempt)
+		body, err := c.listRequest(resource.Resource, q, "").AbsPath(pathOf(resource.GroupVersion())).
+			SetHeader("Accept", runtime.ContentTypeJSON).Stream(attempt)
 		if err != nil {
 			return err
 		}
@@ -49,7 +52,7 @@ func (c *Client) ReadPod(ctx context.Context, ref PodRef, spool podlog.Spool, us
 			Kind  string            `json:"kind"`
 			Items []json.RawMessage `json:"items"`
 		}
-		if json.Unmarshal(data, &list) != nil || list.Kind != "PodList" {
+		if json.Unmarshal(data, &list) != nil || list.Kind != listKinds[resource] {
 			return errNotAList
 		}
 		if logs, outcome = logsOfItem(list.Items, ref); outcome == nil {
@@ -116,6 +119,9 @@ func logsOfItem(items []json.RawMessage, ref PodRef) ([]podlog.Log, error) {
 	}
 	if pod.Metadata.UID != ref.UID || pod.Metadata.ResourceVersion != ref.ResourceVersion {
 		return nil, ErrChanged
+	}
+	if ref.IsJob {
+		return nil, nil
 	}
 	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses, pod.Status.EphemeralContainerStatuses)
 	// A kubelet that rejects a pod writes a reason and nothing else.

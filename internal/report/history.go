@@ -28,7 +28,7 @@ const (
 	wrappedReasonWidth = 60
 )
 
-// A History lists archived pods, oldest first.
+// A History lists archived pods and Jobs, oldest first.
 type History struct {
 	Pods iter.Seq[archive.Pod]
 	// Dir is the archive's directory.
@@ -36,6 +36,8 @@ type History struct {
 }
 
 type archivedJSON struct {
+	// Kind is empty for a pod.
+	Kind      string `json:"kind,omitempty"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	UID       string `json:"uid"`
@@ -53,7 +55,7 @@ func archivedOf(dir string, pod archive.Pod) archivedJSON {
 		reason = pod.OutcomeReason + "; " + reason
 	}
 	form := archivedJSON{
-		Namespace: safe(pod.Namespace), Name: safe(pod.Name), UID: safe(pod.UID),
+		Kind: safe(pod.Kind), Namespace: safe(pod.Namespace), Name: safe(pod.Name), UID: safe(pod.UID),
 		verdictJSON: verdictJSON{safe(pod.Rule), cmp.Or(sweep.Outcome(safe(pod.Outcome)), unknownOutcome), safe(reason)},
 		ArchivedAt:  pod.ArchivedAt, OutcomeAt: pod.OutcomeAt,
 		MissingLogs: map[string]string{}, Path: safe(filepath.Join(dir, pod.Path)),
@@ -66,8 +68,16 @@ func archivedOf(dir string, pod archive.Pod) archivedJSON {
 
 func (a archivedJSON) when() string { return a.ArchivedAt.UTC().Format(time.RFC3339) }
 
+// withKind writes a name as logs takes it.
+func (a archivedJSON) withKind(name string) string {
+	if a.Kind == "" {
+		return name
+	}
+	return strings.ToLower(a.Kind) + "/" + name
+}
+
 func (a archivedJSON) row() []string {
-	return []string{a.when(), a.Namespace, a.Name, string(a.Outcome), a.Rule, a.Reason}
+	return []string{a.when(), a.Namespace, a.withKind(a.Name), string(a.Outcome), a.Rule, a.Reason}
 }
 
 func historyHeading() []string {
@@ -79,8 +89,23 @@ func (h History) WriteJSON(w io.Writer) error {
 	// A bufio.Writer keeps its first error.
 	out := bufio.NewWriter(w)
 	_, _ = out.WriteString("{\n  \"pods\": [")
+	if err := h.writeItems(out, false); err != nil {
+		return err
+	}
+	_, _ = out.WriteString("\n  ],\n  \"objects\": [")
+	if err := h.writeItems(out, true); err != nil {
+		return err
+	}
+	_, _ = out.WriteString("\n  ]\n}\n")
+	return out.Flush()
+}
+
+func (h History) writeItems(out *bufio.Writer, jobs bool) error {
 	separator := "\n    "
 	for pod := range h.Pods {
+		if pod.IsJob() != jobs {
+			continue
+		}
 		line, err := json.Marshal(archivedOf(h.Dir, pod))
 		if err != nil {
 			return err
@@ -91,8 +116,7 @@ func (h History) WriteJSON(w io.Writer) error {
 		}
 		separator = ",\n    "
 	}
-	_, _ = out.WriteString("\n  ]\n}\n")
-	return out.Flush()
+	return nil
 }
 
 // WriteTable shows a terminal the latest pods. Anywhere else it writes one
@@ -119,11 +143,14 @@ func (h History) rows(yield func([]string) bool) {
 
 func (h History) writeLatest(p printer) {
 	var latest []archivedJSON
-	total, counts := 0, map[sweep.Outcome]int{}
+	total, jobs, counts := 0, 0, map[sweep.Outcome]int{}
 	for pod := range h.Pods {
 		form := archivedOf(h.Dir, pod)
 		latest = append(latest[max(len(latest)+1-latestPods, 0):], form)
 		total++
+		if pod.IsJob() {
+			jobs++
+		}
 		counts[form.Outcome]++
 	}
 	if total == 0 {
@@ -144,7 +171,11 @@ func (h History) writeLatest(p printer) {
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 	}
-	p.paragraph(terminal.Bold, text.Count(total, "archived pod")+": "+strings.Join(parts, ", ")+".")
+	listed := text.Count(total-jobs, "archived pod")
+	if jobs > 0 {
+		listed += " and " + text.Count(jobs, "Job")
+	}
+	p.paragraph(terminal.Bold, listed+": "+strings.Join(parts, ", ")+".")
 	if total > len(latest) {
 		p.paragraph(terminal.Faint, fmt.Sprintf("These are the latest %d. To see them all, use -o json or a pipe.", len(latest)))
 	}
@@ -158,7 +189,7 @@ func writeNarrow(p printer, pods []archivedJSON) {
 	}
 	for _, pod := range pods {
 		indent := width(pod.when()) + outcomeWidth + 2*len(gap)
-		head, name := pod.when()+gap+p.Paint(colourOf(pod.Outcome), pad(string(pod.Outcome), outcomeWidth))+gap, pod.Namespace+"/"+pod.Name
+		head, name := pod.when()+gap+p.Paint(colourOf(pod.Outcome), pad(string(pod.Outcome), outcomeWidth))+gap, pod.withKind(pod.Namespace+"/"+pod.Name)
 		if indent+width(name) <= p.Width {
 			p.line(head + name)
 		} else {
