@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -11,12 +10,12 @@ import (
 	"podsweep/internal/terminal"
 )
 
-// An Archived explains a pod or a Job that is gone, by its entry.
+// An Archived explains a pod that is gone, by its entry.
 type Archived struct {
 	Pod archive.Pod
 	// Dir is the archive's directory.
 	Dir string
-	// LogsCommand prints the pod's log. It is empty for a Job with no archived pod.
+	// LogsCommand prints the pod's log.
 	LogsCommand string
 	// Cluster is nil for a dump.
 	Cluster *Cluster
@@ -44,17 +43,15 @@ func (a Archived) WriteTable(w io.Writer, screen terminal.Screen) error {
 		outcome += ", at " + form.OutcomeAt.UTC().Format(time.RFC3339)
 	}
 	p.cluster(a.Cluster)
-	p.paragraph(terminal.Bold, cmp.Or(form.Kind, "Pod")+" "+form.Namespace+"/"+form.Name+" "+where+". It was archived at "+form.when()+".")
+	p.paragraph(terminal.Bold, "Pod "+form.Namespace+"/"+form.Name+" "+where+". It was archived at "+form.when()+".")
 	rows := [][]string{{"", "Outcome", outcome}, {"", "Rule", form.Rule}, {"", "Reason", form.Reason}, {"", "UID", form.UID}, {"", "Entry", form.Path}}
 	for _, file := range slices.Sorted(maps.Keys(form.MissingLogs)) {
 		rows = append(rows, []string{"", "Missing", file + ": " + form.MissingLogs[file]})
 	}
 	p.columns(slices.Values(rows))
-	if a.LogsCommand != "" {
-		p.line("")
-		p.line("To read its log:")
-		// A wrapped command could not be pasted.
-		p.line(gap + safe(a.LogsCommand))
-	}
+	p.line("")
+	p.line("To read its log:")
+	// A wrapped command could not be pasted.
+	p.line(gap + safe(a.LogsCommand))
 	return p.out.Flush()
 }
