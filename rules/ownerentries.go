@@ -112,3 +112,8 @@ func (all ownerEntries) canFinish() bool {
 func (set *Set) Describes(apiVersion, kind string) bool {
 	return slices.ContainsFunc(set.entriesFor(&metav1.OwnerReference{APIVersion: apiVersion, Kind: kind}), func(e *ownerEntry) bool { return !e.builtIn })
 }
+
+// WithOwnersOf returns the same rules with the owner entries of another set instead.
+func (set *Set) WithOwnersOf(other *Set) *Set {
+	return &Set{rules: set.rules, forPods: set.forPods, forJobs: set.forJobs, owners: other.owners, warnings: set.warnings}
+}

@@ -154,7 +154,7 @@ func rbacFlagFor(resource kube.Resource) string {
 
 // warnOfLookup warns once of each topic.
 func (s *scan) warnOfLookup(topic, problem string) {
-	if s.isNew(topic) {
+	if !s.quietLookups && s.isNew(topic) {
 		s.opts.log().Warn("a look-up gave no answer, so the pods that depend on it stay", "problem", problem)
 	}
 }

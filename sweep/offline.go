@@ -28,7 +28,7 @@ func OfflineWithResolver(pods func(context.Context) iter.Seq2[*corev1.Pod, error
 }
 
 // OfflineWithJobs is like OfflineWithResolver, with Jobs. If a rule has kind: Job,
-// jobs is read to its end before pods is called; ScanWithJobs reads it afterwards.
+// jobs is read to its end before pods is called; Visit reads it afterwards.
 // If the pods may have Jobs that it lacks, problem says so.
 func OfflineWithJobs(jobs func(context.Context) iter.Seq2[*batchv1.Job, error], problem string,
 	pods func(context.Context) iter.Seq2[*corev1.Pod, error], newResolver func(*rules.Set) rules.Resolver,

@@ -41,6 +41,8 @@ type scan struct {
 	// told has the topics of the warnings and notes so far.
 	told         sync.Map
 	marksIgnored atomic.Bool
+	// quietLookups is set if the caller sums up the look-ups that gave no answer.
+	quietLookups bool
 
 	// mu guards what follows, and the calls of OnScan and commit.
 	mu sync.Mutex

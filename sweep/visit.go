@@ -14,31 +14,58 @@ import (
 	"podsweep/internal/kube"
 	"podsweep/internal/note"
 	"podsweep/internal/text"
+	"podsweep/rules"
 )
 
 // Scan lists the pods as Plan does, but judges none. It calls visit for each, one
 // at a time, with the time to judge by. The Result has no Pods. If it has an Err,
 // visit may have seen a part of a namespace that is in LeftOut.
 func Scan(ctx context.Context, source Source, opts Options, visit func(pod *corev1.Pod, now time.Time)) *Result {
-	result, _ := ScanWithJobs(ctx, source, opts, visit, nil)
-	return result
+	return Visit(ctx, source, opts, Visitor{Pod: func(pod *corev1.Pod, _ rules.Verdict, now time.Time) { visit(pod, now) }}).Result
 }
 
-// ScanWithJobs is like Scan, and also visits the Jobs of each list after its pods.
-// If it may not list some of them, that is no error: it logs a note, and allJobs is false.
-func ScanWithJobs(ctx context.Context, source Source, opts Options,
-	visitPod func(pod *corev1.Pod, now time.Time), visitJob func(job *batchv1.Job, now time.Time),
-) (result *Result, allJobs bool) {
+// A Visitor is shown pods and Jobs, one at a time, with the time to judge by.
+type Visitor struct {
+	// Rules, if set, give each pod its verdict. They must not have newest or kind: Job.
+	Rules *rules.Set
+	Pod   func(pod *corev1.Pod, verdict rules.Verdict, now time.Time)
+	// Job may be nil.
+	Job func(job *batchv1.Job, now time.Time)
+}
+
+// Visited is the result of Visit.
+type Visited struct {
+	*Result
+	// AllJobs is false if some Jobs could not be listed, and AllOwners if some
+	// owners that the rules ask about could not be read.
+	AllJobs, AllOwners bool
+}
+
+// Visit is like Scan, with verdicts and Jobs. It needs only list on pods: Jobs and
+// owners that it cannot read get one note each. Look-ups end at half of ctx's time.
+func Visit(ctx context.Context, source Source, opts Options, v Visitor) Visited {
+	deadlines := deadlines{lookups: deadlinesOf(ctx, Options{}).lookups}
 	s, err := newScan(ctx, source, opts)
 	if err != nil {
-		return s.result(), false
+		return Visited{Result: s.result()}
 	}
+	s.deadlines, s.quietLookups = deadlines, true
 	var turn sync.Mutex
-	jobs := &jobsAfterPods{Source: source, scan: s, turn: &turn, visit: visitJob}
-	if visitJob != nil {
+	jobs := &jobsAfterPods{Source: source, scan: s, turn: &turn, visit: v.Job}
+	if v.Job != nil {
 		s.source = jobs
 	}
-	s.newConsumer = func(now time.Time) consumer { return visitor{&turn, now, visitPod} }
+	var owners unreadOwners
+	if v.Rules != nil {
+		owners.Resolver = s.newResolver(v.Rules)
+	}
+	s.newConsumer = func(now time.Time) consumer {
+		into := visitor{turn: &turn, now: now, visit: v.Pod}
+		if v.Rules != nil {
+			into.evaluator = s.newEvaluator(v.Rules, &owners, now)
+		}
+		return into
+	}
 	s.run(ctx, s.lists)
 	if len(jobs.forbidden) > 0 {
 		where := cmp.Or(slices.Min(jobs.forbidden), "all namespaces")
@@ -47,11 +74,14 @@ func ScanWithJobs(ctx context.Context, source Source, opts Options,
 		}
 		note.Log(opts.log(), "the Jobs of "+where+" are left out; to see them, allow list on jobs.batch")
 	}
-	result = s.result()
-	return result, result.Err == nil && len(jobs.forbidden) == 0
+	result := s.result()
+	if len(owners.problems) > 0 && result.Err == nil {
+		note.Log(opts.log(), owners.String())
+	}
+	return Visited{result, result.Err == nil && len(jobs.forbidden) == 0, result.Err == nil && len(owners.problems) == 0}
 }
 
-// jobsAfterPods is for a scan that judges nothing, so the order is free. This one
+// jobsAfterPods is for a scan that judges no Job, so the order is free. This one
 // lets the pods of a dump pass without waiting for its end.
 type jobsAfterPods struct {
 	Source
@@ -96,20 +126,33 @@ func (j *jobsAfterPods) eachPod(ctx context.Context, q kube.Query, visit func(*c
 type visitor struct {
 	turn  *sync.Mutex
 	now   time.Time
-	visit func(*corev1.Pod, time.Time)
+	visit func(*corev1.Pod, rules.Verdict, time.Time)
+	// evaluator is nil if there are no rules.
+	evaluator *rules.Evaluator
 }
 
-func (v visitor) add(_ context.Context, pod *corev1.Pod) error {
-	v.turn.Lock()
-	defer v.turn.Unlock()
-	v.visit(pod, v.now)
-	return nil
+func (v visitor) add(ctx context.Context, pod *corev1.Pod) error {
+	show := func(verdict rules.Verdict) {
+		v.turn.Lock()
+		defer v.turn.Unlock()
+		v.visit(pod, verdict, v.now)
+	}
+	if v.evaluator == nil {
+		show(rules.Verdict{})
+		return nil
+	}
+	return v.evaluator.Add(ctx, pod, show)
 }
 
 func (visitor) addJob(context.Context, *batchv1.Job) error { return nil }
 
 func (visitor) endJobs(context.Context, string) error { return nil }
 
-func (visitor) finish(context.Context) error { return nil }
+func (v visitor) finish(ctx context.Context) error {
+	if v.evaluator == nil {
+		return nil
+	}
+	return v.evaluator.Finish(ctx)
+}
 
 func (visitor) commit() {}

@@ -16,7 +16,7 @@ import (
 
 // nextCommands returns what to type after a survey, for the same pods and rules.
 func nextCommands(command *cobra.Command, settings config.Settings, at time.Time) report.NextCommands {
-	flags := typedFlags(command.Flags(), "kubeconfig", "context", "as", "as-group", "from",
+	flags := typedFlags(command.Flags(), "kubeconfig", "context", "as", "as-group", "from", "absent-is-gone",
 		"namespace", "all-namespaces", "namespace-selector", "exclude-namespaces", "selector", "rules", "presets", "rule")
 	if !at.IsZero() {
 		flags += " --at " + at.UTC().Format(time.RFC3339)

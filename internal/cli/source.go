@@ -27,7 +27,7 @@ type sourceFlags struct {
 	from pathFlag
 	// explained is the name of the one pod that the command is about, if any.
 	explained string
-	// surveys is set if the Jobs are counted, and not judged.
+	// surveys is set if the Jobs are counted and not judged, and one note names the missing owners.
 	surveys bool
 }
 
@@ -65,7 +65,9 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 	}
 	opts := s.options(scope)
 	lookups := f.newLookups()
-	lookups.OnUndecided = s.warnOncePerKind()
+	if !f.surveys {
+		lookups.OnUndecided = s.warnOncePerKind()
+	}
 	opts.At, opts.Self = lookups.Now, types.NamespacedName{}
 	return dumpSource(&dump.Lists{Lookups: lookups, JobsLast: f.surveys, Read: func(ctx context.Context, onJob jobFunc) iter.Seq2[*corev1.Pod, error] {
 		return f.read(ctx, s, lookups, onJob)

@@ -18,9 +18,10 @@ func surveyCommand(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "survey",
 		Short: "Show what is leaking, and draft rules for it",
-		Long: `Show the dead pods, grouped by what produced them, and draft rules for them.
-It needs no rules and only list on pods, and it changes nothing. With list on
-jobs, it also shows the finished Jobs.`,
+		Long: `Show the dead pods and those to look at, grouped by what produced them, and
+draft rules for them. It needs no rules and only list on pods, and it changes
+nothing. With list on jobs, it also shows the finished Jobs; with get on owners,
+the pods whose owner has ended or is gone.`,
 		Example: `  # See what is leaking
   podsweep survey -A
 
@@ -53,9 +54,8 @@ jobs, it also shows the finished Jobs.`,
 			return nil
 		},
 	}
-	// A survey makes no look-up, so it has no --absent-is-gone.
-	command.Flags().Var(&flags.from, "from", "read the pods and Jobs from a dump, or from - for standard input")
-	flags.at.addFlag(command.Flags())
+	command.Flags().Var(&flags.from, "from", "read the pods, Jobs and owners from a dump, or from - for standard input")
+	flags.dumpFlags.addFlags(command.Flags())
 	config.AddScanFlags(command.Flags())
 	return command
 }

@@ -57,7 +57,7 @@ func TestSurveySaysWhatItFound(t *testing.T) {
 		{line: "survey --from - -o rules", stdin: failedPod, stdout: "olderThan: 1h\n"},
 		{line: "survey --from - -o rules", stdin: failedPod + "---\n{", status: 2, stderr: "stdin:"},
 		{line: "survey --from - -f missing.yaml", stdin: failedPod, status: 2, stderr: "missing.yaml"},
-		{line: "survey --from - --absent-is-gone", status: 2, stderr: "unknown flag"},
+		{line: "survey --absent-is-gone", status: 2, stderr: "needs a dump"},
 		{line: "survey -o json", status: 2, stdout: "\"groups\": []\n}\n", stderr: "no cluster found"},
 		{line: "plan --from - -f rules.yaml -o rules", stdin: failedPod, status: 2, stderr: "only survey"},
 		{line: "check -f rules.yaml -o rules", status: 2, stderr: "only survey"},

@@ -1,11 +1,15 @@
 package survey
 
 import (
+	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"podsweep/internal/duration"
 	"podsweep/internal/podstate"
+	"podsweep/rules"
 )
 
 // A State is a way in which a pod is dead, or worth a look.
@@ -40,8 +44,54 @@ const (
 	leastRestarts  = 20
 )
 
-// stateOf returns "" for a pod that is not dead, or not yet for long enough.
-func stateOf(p *podstate.Pod, now time.Time) (State, time.Time) {
+// ownerRules finds the states that take a look-up. Each rule is named after its
+// state. The given set may be nil; its owner entries say when more kinds have ended.
+func ownerRules(given *rules.Set) (*rules.Set, error) {
+	// A mirror pod's owner is its node, which few may read.
+	const unfinished = "action: report, phase: [Pending, Running], terminating: false, annotations: '!" + corev1.MirrorPodAnnotationKey + "'"
+	set, err := rules.LoadWithInline(nil, nil, []rules.Source{
+		{Data: fmt.Appendf(nil, "name: %s, %s, owner: finished, olderThan: %s", OwnerEnded, unfinished, duration.Format(ownerEndedFor))},
+		{Data: fmt.Appendf(nil, "name: %s, %s, owner: gone", Orphaned, unfinished)},
+	})
+	if err != nil || given == nil {
+		return set, err
+	}
+	return set.WithOwnersOf(given), nil
+}
+
+// stateOf returns the first state that fits, and since when. It returns "" for a
+// pod that is in none, or not yet for long enough. The verdict is that of ownerRules.
+func stateOf(p *podstate.Pod, verdict rules.Verdict, now time.Time) (State, time.Time) {
+	if verdict.Decision == rules.Report && !verdict.Since.IsZero() {
+		return State(verdict.Rule), verdict.Since
+	}
+	if state, since := stateByStatus(p, now); state != "" {
+		return state, since
+	}
+	if isOneOffRun(p) && !p.AgeStart.IsZero() && now.Sub(p.AgeStart) >= longRunningFor {
+		return LongRunning, p.AgeStart
+	}
+	return "", time.Time{}
+}
+
+// isOneOffRun is true of a running pod that is no replica of a service.
+func isOneOffRun(p *podstate.Pod) bool {
+	if _, mirror := p.Annotations[corev1.MirrorPodAnnotationKey]; mirror || p.Phase != podstate.Running || p.Terminating() {
+		return false
+	}
+	policy := p.Spec.RestartPolicy
+	return len(p.OwnerReferences) == 0 || policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
+}
+
+// hasLostItsJob is true of the pod of a Job that was deleted without its pods.
+func hasLostItsJob(p *podstate.Pod) bool {
+	hasLabels := func(prefix string) bool {
+		return metav1.HasLabel(p.ObjectMeta, prefix+"job-name") && metav1.HasLabel(p.ObjectMeta, prefix+"controller-uid")
+	}
+	return len(p.OwnerReferences) == 0 && (hasLabels("") || hasLabels("batch.kubernetes.io/"))
+}
+
+func stateByStatus(p *podstate.Pod, now time.Time) (State, time.Time) {
 	after := func(state State, since time.Time, wait time.Duration) (State, time.Time) {
 		if since.IsZero() || now.Sub(since) < wait {
 			return "", time.Time{}
@@ -55,6 +105,9 @@ func stateOf(p *podstate.Pod, now time.Time) (State, time.Time) {
 		return after(Finished, p.AgeStart, finishedFor)
 	case p.Phase&(podstate.Pending|podstate.Running) == 0:
 		return "", time.Time{}
+	case hasLostItsJob(p):
+		// Nothing records when the Job went.
+		return after(Orphaned, p.AgeStart, 0)
 	case isCrashLooping(p):
 		// Ready flips at each restart, so nothing records when the loop began.
 		return after(CrashLooping, podstate.Usable(p.CreationTimestamp.Time), 0)

@@ -1,8 +1,8 @@
-// Package survey finds the dead pods of a cluster, groups them by what produced
-// them, and drafts rules for the groups. It needs no rule and makes no look-up.
-// It also counts the finished Jobs.
+// Package survey finds the dead pods of a cluster and those to look at, groups them
+// by what produced them, and drafts rules for the groups. It needs no rule, and
+// reads owners where it may. It also counts the finished Jobs.
 //
-// Each dead pod is reduced to a shape: what stays the same from run to run. Only
+// Each such pod is reduced to a shape: what stays the same from run to run. Only
 // the shapes and their tallies are kept. Once the scan is over, the shapes are
 // joined into producers, and each producer gets a selector that fits no other.
 package survey
@@ -30,7 +30,9 @@ type Result struct {
 	JobsScanned int
 	// AllJobs is false if some Jobs could not be listed.
 	AllJobs bool
-	LeftOut []sweep.LeftOut
+	// AllOwners is false if some owners of unfinished pods could not be read.
+	AllOwners bool
+	LeftOut   []sweep.LeftOut
 	// Now is the time by which the pods were judged.
 	Now time.Time
 	// HasRules is false if no rules were given, so that every pod is uncovered.
@@ -104,18 +106,23 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 	if err != nil {
 		return &Result{Err: err}
 	}
+	byOwner, err := ownerRules(set)
+	if err != nil {
+		return &Result{Err: err}
+	}
 	var shapes shapeTable
 	jobs := jobTable{}
-	scan, allJobs := sweep.ScanWithJobs(ctx, source, opts, func(pod *corev1.Pod, now time.Time) {
+	addPod := func(pod *corev1.Pod, verdict rules.Verdict, now time.Time) {
 		p := podstate.Of(pod)
-		state, since := stateOf(&p, now)
+		state, since := stateOf(&p, verdict, now)
 		if state == "" {
 			return
 		}
 		covered, preset := set != nil && len(set.Covering(pod, now)) > 0, presets.recognising(pod, now)
 		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, state, since, covered)
-	}, jobs.add)
-	result.Jobs, result.JobsScanned, result.AllJobs = jobs.groups(scan.Now), scan.JobsScanned, allJobs
+	}
+	scan := sweep.Visit(ctx, source, opts, sweep.Visitor{Rules: byOwner, Pod: addPod, Job: jobs.add})
+	result.Jobs, result.JobsScanned, result.AllJobs, result.AllOwners = jobs.groups(scan.Now), scan.JobsScanned, scan.AllJobs, scan.AllOwners
 	result.Scanned, result.LeftOut, result.Now, result.Err = scan.Scanned, scan.LeftOut, scan.Now, scan.Err
 
 	for _, p := range findProducers(shapes.final()) {

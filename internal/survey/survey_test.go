@@ -13,6 +13,7 @@ import (
 
 	"podsweep/internal/podstate"
 	. "podsweep/internal/testkit/testpod"
+	"podsweep/rules"
 )
 
 func TestStates(t *testing.T) {
@@ -32,12 +33,12 @@ func TestStates(t *testing.T) {
 		Terminating:   {Running("", day).Terminating(hour), Failed("", day).Terminating(hour)},
 		"": {
 			Failed("", 59*minute), Pending("", "ContainerCreating", 119*minute), Pending("", "PodInitializing", day).Init("restore", Up(day)),
-			Unscheduled("", 119*minute), Unscheduled("", day).With(gated), partly(Exited(0, 5*hour)), looping(19), Running("", 90*day).Restarts(500),
+			Unscheduled("", 119*minute), Unscheduled("", day).With(gated), partly(Exited(0, 5*hour)), looping(19), Running("", 6*day).Restarts(500),
 			partly(Exited(1, day)).Restarting(corev1.RestartPolicyAlways), Running("", day).Init("setup", Exited(0, day)), Failed("", day).Terminating(minute),
 		},
 	} {
 		for i, pod := range pods {
-			if got, _ := stateOf(new(podstate.Of(pod.Pod)), Now); got != want {
+			if got, _ := stateOf(new(podstate.Of(pod.Pod)), rules.Verdict{}, Now); got != want {
 				t.Errorf("pod %d: got %q, want %q", i, got, want)
 			}
 		}
