@@ -112,7 +112,7 @@ func stateByStatus(p *podstate.Pod, now time.Time) (State, time.Time) {
 		// Ready flips at each restart, so nothing records when the loop began.
 		return after(CrashLooping, podstate.Usable(p.CreationTimestamp.Time), 0)
 	case p.Phase == podstate.Running:
-		return after(PartlyEnded, partlyEndedSince(p), partlyEndedFor)
+		return after(PartlyEnded, p.PartlyEnded().Since, partlyEndedFor)
 	case len(p.Spec.SchedulingGates) > 0:
 		return "", time.Time{}
 	case p.Spec.NodeName == "":
@@ -152,29 +152,4 @@ func isNativeSidecar(pod *corev1.Pod, name string) bool {
 		}
 	}
 	return false
-}
-
-// partlyEndedSince returns when the first regular container ended for good, if
-// another still runs. Otherwise it returns the zero time.
-func partlyEndedSince(p *podstate.Pod) time.Time {
-	first, running := firstEnded(p), false
-	for c := range p.Containers() {
-		running = running || c.State.Running != nil
-	}
-	if first == nil || !running {
-		return time.Time{}
-	}
-	return first.State.Terminated.FinishedAt.Time
-}
-
-func firstEnded(p *podstate.Pod) (first *corev1.ContainerStatus) {
-	for c := range p.Containers() {
-		if c.Init || !p.EndedForGood(c) || podstate.Usable(c.State.Terminated.FinishedAt.Time).IsZero() {
-			continue
-		}
-		if first == nil || c.State.Terminated.FinishedAt.Before(&first.State.Terminated.FinishedAt) {
-			first = c.ContainerStatus
-		}
-	}
-	return first
 }

@@ -48,7 +48,7 @@ func (t *tally) add(p *podstate.Pod, state State, since time.Time, covered bool)
 		t.addExample(example{since, p.Namespace + "/" + p.Name})
 	}
 	if state == PartlyEnded {
-		t.addEndedContainer(firstEnded(p).Name)
+		t.addEndedContainer(p.MainContainer())
 	}
 	// A pod with no node holds neither claims nor requests.
 	if p.Spec.NodeName == "" {
