@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,9 +34,14 @@ type NextCommands struct {
 
 type surveySummary struct {
 	scanSummary
+	// Groups, Pods, Uncovered and Holds leave the long-running pods out.
 	Groups            int       `json:"groups"`
 	Pods              int       `json:"pods"`
+	Dead              int       `json:"dead"`
+	ToLookAt          int       `json:"toLookAt"`
+	LongRunning       int       `json:"longRunning"`
 	Uncovered         int       `json:"uncovered"`
+	AllOwnersRead     bool      `json:"allOwnersRead"`
 	HasRules          bool      `json:"hasRules"`
 	Holds             holdings  `json:"holds"`
 	NamespacesLeftOut []leftOut `json:"namespacesLeftOut"`
@@ -48,6 +54,7 @@ type groupJSON struct {
 	Producer  string       `json:"producer"`
 	Basis     survey.Basis `json:"basis"`
 	State     survey.State `json:"state"`
+	Dead      bool         `json:"dead"`
 	Pods      int          `json:"pods"`
 	Uncovered int          `json:"uncovered"`
 	spreadJSON
@@ -93,15 +100,35 @@ func podsIn(groups []*survey.Group) (pods, uncovered int) {
 	return pods, uncovered
 }
 
+// byCertainty parts the groups by how sure it is that their work is over.
+func (r Survey) byCertainty() (dead, toLookAt, longRunning []*survey.Group) {
+	for _, g := range r.Groups {
+		switch g.State {
+		case survey.Finished:
+			dead = append(dead, g)
+		case survey.LongRunning:
+			longRunning = append(longRunning, g)
+		default:
+			toLookAt = append(toLookAt, g)
+		}
+	}
+	return dead, toLookAt, longRunning
+}
+
 // Failure reports whether the survey failed, and why.
 func (r Survey) Failure() (failed bool, err error) { return r.Err != nil, r.Err }
 
 func (r Survey) summary() surveySummary {
+	dead, toLookAt, longRunning := r.byCertainty()
+	counted := slices.Concat(dead, toLookAt)
 	s := surveySummary{
-		scanSummary: summarizeScan("survey", r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice), Groups: len(r.Groups),
-		HasRules: r.HasRules, Holds: holdingsOf(r.Groups...), NamespacesLeftOut: leftOutOf(r.LeftOut),
+		scanSummary: summarizeScan("survey", r.Cluster, r.Duration, r.Scanned, r.Err, r.Advice), Groups: len(counted),
+		HasRules: r.HasRules, AllOwnersRead: r.AllOwners, Holds: holdingsOf(counted...), NamespacesLeftOut: leftOutOf(r.LeftOut),
 	}
-	s.Pods, s.Uncovered = podsIn(r.Groups)
+	s.Pods, s.Uncovered = podsIn(counted)
+	s.Dead, _ = podsIn(dead)
+	s.ToLookAt, _ = podsIn(toLookAt)
+	s.LongRunning, _ = podsIn(longRunning)
 	s.Objects.Job = r.jobTotals()
 	return s
 }
@@ -111,7 +138,7 @@ func (r Survey) WriteJSON(w io.Writer) error {
 	groups := make([]groupJSON, len(r.Groups))
 	for i, g := range r.Groups {
 		groups[i] = groupJSON{
-			Producer: safe(g.Producer), Basis: g.Basis, State: g.State, Pods: g.Pods, Uncovered: g.Uncovered,
+			Producer: safe(g.Producer), Basis: g.Basis, State: g.State, Dead: g.State == survey.Finished, Pods: g.Pods, Uncovered: g.Uncovered,
 			spreadJSON: r.spreadOf(g), Holds: holdingsOf(g),
 		}
 	}

@@ -52,14 +52,6 @@ func (r Survey) jobsJSON() []jobGroupJSON {
 	return groups
 }
 
-// noLeak is for a survey with no dead pod.
-func (s surveySummary) noLeak() string {
-	if jobs := s.Objects.Job; jobs.Finished > 0 || !jobs.Listed {
-		return "no pod is leaking"
-	}
-	return "nothing is leaking"
-}
-
 func (t jobTotals) inWords() string {
 	return fmt.Sprintf("Scanned %s: %d finished, in %s; %d with an owner, and %d declared by a tool.",
 		text.Count(t.Scanned, "Job"), t.Finished, text.Count(t.Groups, "group"), t.Owned, t.Declared)
@@ -130,7 +122,7 @@ func (r Survey) writeJobTotals(p printer, s surveySummary) {
 	if len(r.Jobs) == 0 {
 		return
 	}
-	if s.Pods > 0 {
+	if len(r.Groups) > 0 {
 		p.line("")
 	}
 	p.paragraph(terminal.Bold, s.Objects.Job.inWords())

@@ -20,6 +20,9 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 	if s.Success && s.Pods > 0 {
 		c.paragraph(s.holdsInWords())
 	}
+	if s.Success && s.LongRunning > 0 {
+		c.paragraph(s.longRunningInWords())
+	}
 	if s.Success && len(r.Jobs) > 0 {
 		c.paragraph(s.Objects.Job.inWords())
 	}
@@ -29,14 +32,23 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 	c.list("Errors", "error", s.Errors)
 	c.advice(r.Advice)
 
+	dead, toLookAt, longRunning := r.byCertainty()
+	r.addGroups(c, "Dead pods", dead)
+	r.addGroups(c, "Pods to look at", toLookAt)
+	r.addGroups(c, "Long-running pods", longRunning)
+	r.addJobs(c)
+	c.leftOut(s.NamespacesLeftOut)
+	return c.writeTo(w)
+}
+
+func (r Survey) addGroups(c *comment, title string, groups []*survey.Group) {
 	titles := []string{"Pods:", "Producer", "State", "Oldest:", "New/day:", "Namespaces", "Holds", "Example"}
-	groups := slices.Clone(r.Groups)
 	if r.HasRules {
 		titles = slices.Insert(titles, 1, "Uncovered:")
 		// What the rules miss must not be the part that is left out.
 		slices.SortStableFunc(groups, func(a, b *survey.Group) int { return cmp.Compare(b.Uncovered, a.Uncovered) })
 	}
-	c.table("Dead pods", "group", titles, len(groups), func(i int) []string {
+	c.table(title, "group", titles, len(groups), func(i int) []string {
 		g := groups[i]
 		cells := []string{
 			strconv.Itoa(g.Pods), codeCell(g.Producer), string(g.State), duration.Age(r.Now.Sub(g.Oldest)), arrivals(g),
@@ -47,9 +59,6 @@ func (r Survey) WriteMarkdown(w io.Writer) error {
 		}
 		return cells
 	})
-	r.addJobs(c)
-	c.leftOut(s.NamespacesLeftOut)
-	return c.writeTo(w)
 }
 
 func (s surveySummary) verdict() string {
@@ -66,16 +75,23 @@ func (s surveySummary) verdict() string {
 }
 
 func (s surveySummary) verdictOnPods() string {
-	dead := fmt.Sprintf("%s in %s", text.Count(s.Pods, "dead pod"), text.Count(s.Groups, "group"))
+	var counts []string
+	if s.Dead > 0 {
+		counts = append(counts, text.Count(s.Dead, "dead pod"))
+	}
+	if s.ToLookAt > 0 {
+		counts = append(counts, text.Count(s.ToLookAt, "pod")+" to look at,")
+	}
+	found := inWords(counts) + " in " + text.Count(s.Groups, "group")
 	switch {
 	case s.Scanned == 0:
 		return "there is no pod to survey"
 	case s.Pods == 0:
 		return s.noLeak()
 	case !s.HasRules:
-		return dead
+		return found
 	case s.Uncovered == 0:
-		return dead + "; the rules cover them all"
+		return found + "; the rules cover them all"
 	}
-	return fmt.Sprintf("%s; the rules leave %d uncovered", dead, s.Uncovered)
+	return fmt.Sprintf("%s; the rules leave %d uncovered", found, s.Uncovered)
 }

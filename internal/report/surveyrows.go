@@ -50,7 +50,8 @@ func (r Survey) writeGroups(p printer, groups []*survey.Group) {
 	pods := column("PODS", true, func(g *survey.Group) string { return strconv.Itoa(g.Pods) })
 	producer := column("PRODUCER", false, func(g *survey.Group) string { return safe(g.Producer) })
 	size := &surveyColumn{width: widestBar, colour: coverageColour}
-	size.cell = func(g *survey.Group) string { return bar(g.Pods, groups[0].Pods, size.width) }
+	// The bars of both tables have one scale.
+	size.cell = func(g *survey.Group) string { return bar(g.Pods, r.Groups[0].Pods, size.width) }
 	columns := []*surveyColumn{
 		pods, size, producer,
 		column("STATE", false, func(g *survey.Group) string { return string(g.State) }),

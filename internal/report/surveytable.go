@@ -3,36 +3,25 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
+	"podsweep/internal/survey"
 	"podsweep/internal/terminal"
 	"podsweep/internal/text"
 )
 
-// maxGroupsShown is for a terminal. A pipe gets every group.
+// maxGroupsShown is for each table on a terminal. A pipe gets every group.
 const maxGroupsShown = 20
 
 // WriteTable writes the groups, what they add up to, and what to type next.
 func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p, s := newPrinter(w, screen), r.summary()
 	p.cluster(r.Cluster)
-	shown := r.Groups
-	if screen.IsTerminal() && len(shown) > maxGroupsShown+1 {
-		shown = shown[:maxGroupsShown]
-	}
-	if len(shown) > 0 {
-		r.writeGroups(p, shown)
-		if hidden := r.Groups[len(shown):]; len(hidden) > 0 {
-			pods, uncovered := podsIn(hidden)
-			counts := text.Count(pods, "pod")
-			if r.HasRules {
-				counts += fmt.Sprintf(", %d uncovered", uncovered)
-			}
-			p.paragraph(terminal.Faint, fmt.Sprintf("and %d more groups (%s); to see all, use -o json or a pipe", len(hidden), counts))
-		}
-		p.line("")
-	}
+	dead, toLookAt, longRunning := r.byCertainty()
+	r.writeSection(p, "Dead pods", dead)
+	r.writeSection(p, "Pods to look at", slices.Concat(toLookAt, longRunning))
 	r.writeJobs(p)
 	// With success only excluded namespaces are left out, and the headline says so.
 	if !s.Success {
@@ -42,12 +31,38 @@ func (r Survey) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p.paragraph(terminal.Bold, r.headline(s))
 	if s.Success && s.Pods > 0 {
 		p.indented("", 0, s.holdsInWords())
+	}
+	if s.Success && s.LongRunning > 0 {
+		p.indented("", 0, s.longRunningInWords())
+	}
+	if s.Success && s.Pods > 0 {
 		r.writeNext(p, s)
 	}
 	if s.Success {
 		r.writeJobTotals(p, s)
 	}
 	return p.out.Flush()
+}
+
+func (r Survey) writeSection(p printer, title string, groups []*survey.Group) {
+	if len(groups) == 0 {
+		return
+	}
+	shown := groups
+	if p.IsTerminal() && len(shown) > maxGroupsShown+1 {
+		shown = shown[:maxGroupsShown]
+	}
+	p.paragraph(terminal.Bold, title+":")
+	r.writeGroups(p, shown)
+	if hidden := groups[len(shown):]; len(hidden) > 0 {
+		pods, uncovered := podsIn(hidden)
+		counts := text.Count(pods, "pod")
+		if r.HasRules {
+			counts += fmt.Sprintf(", %d uncovered", uncovered)
+		}
+		p.paragraph(terminal.Faint, fmt.Sprintf("and %d more groups (%s); to see all, use -o json or a pipe", len(hidden), counts))
+	}
+	p.line("")
 }
 
 func writeNamespacesLeftOut(p printer, namespaces []leftOut) {
@@ -81,7 +96,31 @@ func (r Survey) headline(s surveySummary) string {
 	case s.Pods == 0:
 		return scanned + ": " + s.noLeak() + hint + "."
 	}
-	return fmt.Sprintf("%s: %d dead, in %s%s.", scanned, s.Pods, text.Count(s.Groups, "group"), hint)
+	var counts []string
+	if s.Dead > 0 {
+		counts = append(counts, fmt.Sprint(s.Dead, " dead"))
+	}
+	if s.ToLookAt > 0 {
+		counts = append(counts, fmt.Sprint(s.ToLookAt, " to look at"))
+	}
+	return fmt.Sprintf("%s: %s, in %s%s.", scanned, inWords(counts), text.Count(s.Groups, "group"), hint)
+}
+
+// noLeak is for a survey whose totals have no pod. It claims only what was seen.
+func (s surveySummary) noLeak() string {
+	switch jobs := s.Objects.Job; {
+	case s.LongRunning > 0:
+		return "no pod is dead"
+	case !s.AllOwnersRead:
+		return "no pod is dead, but not every owner was read"
+	case jobs.Finished > 0 || !jobs.Listed:
+		return "no pod is leaking"
+	}
+	return "nothing is leaking"
+}
+
+func (s surveySummary) longRunningInWords() string {
+	return "Not counted: " + text.Count(s.LongRunning, "long-running pod") + ", which may still be at work."
 }
 
 func (r Survey) writeNext(p printer, s surveySummary) {
