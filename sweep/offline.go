@@ -95,6 +95,9 @@ func (o offline) newResolver(set *rules.Set, s *scan) rules.Resolver {
 	if o.resolverFor != nil {
 		return o.resolverFor(set)
 	}
+	if s.quietLookups {
+		return &offlineResolver{log: slog.New(slog.DiscardHandler)}
+	}
 	return &offlineResolver{log: s.opts.log()}
 }
 

@@ -159,7 +159,7 @@ func TestNoTextFromAPodBreaksOutOfTheDraft(t *testing.T) {
 		for i, pod := range []Pod{
 			Failed(hostile+"-1", day), Failed("a", day).In(hostile), Failed("a", day).Label("app=" + hostile), Failed("a", day).Label(hostile + "=b"),
 			Failed("a", day).OwnedBy("acme.io/v1", hostile, hostile), Failed("a", day).OwnedBy(hostile+"/v1", "Sim", "x"), Failed("a", day).With(managed),
-			Rejected("a", hostile, day), Running("a", day).Container(hostile, Exited(0, day)),
+			Rejected("a", hostile, day), Running("a", day).Container(hostile, Exited(0, day)).Annotate("kubectl.kubernetes.io/default-container", hostile),
 		} {
 			other := Failed("other", day).Label("app=other")
 			draft := surveyOf(t, nil, pod, other).Draft()
