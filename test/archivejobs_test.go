@@ -32,6 +32,7 @@ func TestWhereASweptJobWent(t *testing.T) {
 	if logs := w.podsweep(0, "logs", "job/nightly").says(w.namespace + "/nightly-z"); logs.stdout.String() != "log of main\n" {
 		t.Errorf("got %q", logs.output())
 	}
+	w.podsweep(0, "explain", "job/nightly").says("Job "+w.namespace+"/nightly is gone", "logs job/nightly -n")
 	w.podsweep(1, "logs", "job/no-pods").says("no pod of the Job")
 }
 

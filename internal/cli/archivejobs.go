@@ -138,3 +138,18 @@ func (a openArchive) lastPod(ctx context.Context, job *archivedJob) (archive.Pod
 	a.noteOthers(ctx, fmt.Sprintf("This is the log of %s (%s), the last of the Job's %d archived pods. For another's log, give logs one of:", last.Name, last.phase, len(job.pods)), others)
 	return last.Pod, nil
 }
+
+// latestEntry returns the Job's own entry, or the pod's if there is no such Job.
+func (a openArchive) latestEntry(ctx context.Context, target podOrJob, namespaces []string) (archive.Pod, error) {
+	if target.job.name != "" {
+		switch job, err := a.latestJob(ctx, target.job.jobQuery(namespaces), ""); {
+		case err == nil && job.entry == nil:
+			return archive.Pod{}, errors.New(`podsweep did not remove that Job, but it has archived its pods; "history" and "logs" take the same name`)
+		case err == nil:
+			return *job.entry, nil
+		case !errors.Is(err, errNoArchivedJob) || target.pod.name == "":
+			return archive.Pod{}, err
+		}
+	}
+	return a.latest(ctx, target.pod.query(namespaces), "")
+}

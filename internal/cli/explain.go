@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"podsweep/internal/archive"
 	"podsweep/internal/config"
 	"podsweep/internal/kube"
 	"podsweep/internal/report"
@@ -59,8 +58,8 @@ func explainCommand(streams Streams) *cobra.Command {
 			})
 			isGone := errors.Is(err, sweep.ErrNoPod) || errors.Is(err, sweep.ErrNoJob)
 			switch {
-			case isGone && pod.name != "" && s.settings.ArchiveDir != "" && !pod.isGlob():
-				entry, archiveErr := s.findArchived(ctx, command, pod.query(opts.Namespaces))
+			case isGone && s.settings.ArchiveDir != "" && !pod.isGlob() && !target.job.isGlob():
+				entry, archiveErr := s.findArchived(ctx, command, target, opts.Namespaces)
 				if archiveErr != nil {
 					return s.fail(exitFailed, errors.Join(err, archiveErr))
 				}
@@ -121,13 +120,17 @@ func (s *session) suggestHistory(err error) error {
 	return errors.Join(err, errors.New(`for a pod that is gone, "history" needs only the archive`))
 }
 
-func (s *session) findArchived(ctx context.Context, command *cobra.Command, q archive.Query) (report.Archived, error) {
+func (s *session) findArchived(ctx context.Context, command *cobra.Command, target podOrJob, namespaces []string) (report.Archived, error) {
 	a, err := s.openArchive(s.settings.ArchiveDir)
 	if err != nil {
 		return report.Archived{}, err
 	}
 	defer a.Close()
-	pod, err := a.latest(ctx, q, "")
-	logs := command.Root().DisplayName() + " logs " + shellWord(pod.Name) + " -n " + shellWord(pod.Namespace) + typedFlags(command.Flags(), "archive-dir")
+	pod, err := a.latestEntry(ctx, target, namespaces)
+	name := pod.Name
+	if pod.IsJob() {
+		name = "job/" + name
+	}
+	logs := command.Root().DisplayName() + " logs " + shellWord(name) + " -n " + shellWord(pod.Namespace) + typedFlags(command.Flags(), "archive-dir")
 	return report.Archived{Pod: pod, Dir: a.dir, LogsCommand: logs, Cluster: s.cluster}, err
 }

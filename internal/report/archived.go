@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"podsweep/internal/terminal"
 )
 
-// An Archived explains a pod that is gone, by its entry.
+// An Archived explains a pod or a Job that is gone, by its entry.
 type Archived struct {
 	Pod archive.Pod
 	// Dir is the archive's directory.
@@ -43,7 +44,7 @@ func (a Archived) WriteTable(w io.Writer, screen terminal.Screen) error {
 		outcome += ", at " + form.OutcomeAt.UTC().Format(time.RFC3339)
 	}
 	p.cluster(a.Cluster)
-	p.paragraph(terminal.Bold, "Pod "+form.Namespace+"/"+form.Name+" "+where+". It was archived at "+form.when()+".")
+	p.paragraph(terminal.Bold, cmp.Or(form.Kind, "Pod")+" "+form.Namespace+"/"+form.Name+" "+where+". It was archived at "+form.when()+".")
 	rows := [][]string{{"", "Outcome", outcome}, {"", "Rule", form.Rule}, {"", "Reason", form.Reason}, {"", "UID", form.UID}, {"", "Entry", form.Path}}
 	for _, file := range slices.Sorted(maps.Keys(form.MissingLogs)) {
 		rows = append(rows, []string{"", "Missing", file + ": " + form.MissingLogs[file]})
