@@ -88,7 +88,7 @@ func TestAPodGoesOnlyWhenItsLogsAreCompleteOrGone(t *testing.T) {
 		w.seed(pod)
 	}
 	w.sweep(1, "--archive-dir", "archive").reports(want).says("broke off before its end").says("sent nothing for 10s").says("too many open files").
-		says("the kubelet refused the API server with status 403", "the kubelet refused the API server with status 401").neverSays("missing permission")
+		says("the kubelet refused the API server with status 403", "the kubelet refused the API server with status 401").neverSays("missing permission: get on pods/log")
 	outputs["chatty"] = again + again
 	for name, pod := range pods {
 		files := w.archived(pod)

@@ -93,7 +93,7 @@ func (b *bench) newLimitedAccount(name string, rules ...rbacv1.PolicyRule) (acco
 	return b.newAccountWithRole(name, name, api.Cluster{Server: b.cluster.Config.Host, CertificateAuthorityData: b.cluster.Config.CAData})
 }
 
-// createJobs returns a due pod for each Job, oldest first. The first one's Job is marked to keep.
+// createJobs returns a due pod for each Job. The last is the oldest, and its Job is marked to keep.
 func (b *bench) createJobs(row markRow) (due []testpod.Pod, err error) {
 	batch := b.cluster.Client.BatchV1()
 	spec := batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: realistic(testpod.Running("template", time.Hour), 0).OnNode("").Spec}}
@@ -115,14 +115,14 @@ func (b *bench) createJobs(row markRow) (due []testpod.Pod, err error) {
 				Name:            fmt.Sprintf("nightly-%07d", i),
 				OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(cronJob, batchv1.SchemeGroupVersion.WithKind("CronJob"))},
 			}
-			if i == 0 {
+			if i == row.namespaces*row.jobsInEach-1 {
 				metadata.Labels = map[string]string{"podsweep/keep": "true"}
 			}
 			job, err := batch.Jobs(namespace).Create(b.ctx, &batchv1.Job{ObjectMeta: metadata, Spec: spec}, metav1.CreateOptions{})
 			if err != nil {
 				return nil, err
 			}
-			pod := realistic(testpod.Succeeded(job.Name+"-x7k2p", testpod.Day-time.Duration(i)*time.Second), i).In(namespace)
+			pod := realistic(testpod.Succeeded(job.Name+"-x7k2p", testpod.Day+time.Duration(i)*time.Second), i).In(namespace)
 			pod.OwnerReferences = nil
 			due = append(due, pod.OwnedByUID("batch/v1", "Job", job.Name, job.UID))
 		}
@@ -147,7 +147,7 @@ func (b *bench) sweepMarked(row markRow, due []testpod.Pod, a account, readsMark
 	if readsMarks {
 		want = max(1, want)
 	}
-	kept := slices.ContainsFunc(left.Items, func(pod corev1.Pod) bool { return pod.Name == due[0].Name })
+	kept := slices.ContainsFunc(left.Items, func(pod corev1.Pod) bool { return pod.Name == due[len(due)-1].Name })
 	if kept != readsMarks || len(left.Items) != want {
 		return s, fmt.Errorf("%d pods are left, want %d; the marked one is among them: %t, want %t", len(left.Items), want, kept, readsMarks)
 	}

@@ -45,7 +45,7 @@ func (r Request) IsPodList() bool {
 
 // IsRemoval reports whether the request counts against the rate limit.
 func (r Request) IsRemoval() bool {
-	return r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/pods/")
+	return r.Method != http.MethodGet && (strings.Contains(r.URL.Path, "/pods/") || strings.Contains(r.URL.Path, "/jobs/"))
 }
 
 // Pod returns the name of the pod that the request is for, if any.
