@@ -3,8 +3,16 @@ package test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/types"
+
+	"podsweep/internal/testkit/testowner"
 	"podsweep/internal/testkit/testpod"
 )
 
@@ -15,7 +23,7 @@ func TestFromASurveyToAPlanWithOnlyList(t *testing.T) {
 	w.env = []string{"PODSWEEP_RULES="}
 	w.podsweep(0, "survey").says("Scanned 0 pods in "+w.namespace, "add -n or -A")
 
-	w.seed(awxLeak("leak"), testpod.Running("web", 9*day), testpod.Succeeded("just-ended", minute))
+	w.seed(awxLeak("leak"), testpod.Running("web", 2*day), testpod.Succeeded("just-ended", minute))
 	want := outcomes{"leak": "would-delete"}
 	for i := range 3 {
 		name := fmt.Sprint("export-", 100+i)
@@ -58,7 +66,7 @@ func TestTheSurveyShowsFinishedJobsIfItMayListThem(t *testing.T) {
 	w := bareWorld(t, shared)
 	w.allow("list pods")
 	w.env = []string{"PODSWEEP_RULES="}
-	w.seed(testpod.Running("web", 9*day))
+	w.seed(testpod.Running("web", 2*day))
 	w.seedJobs(
 		testpod.CompleteJob("import-1", 9*day).Label("team=a"), testpod.RunningJob("import-3", 9*day),
 		testpod.FailedJob("import-2", 2*day).Annotate("meta.helm.sh/release-name", "shop"),
@@ -69,5 +77,63 @@ func TestTheSurveyShowsFinishedJobsIfItMayListThem(t *testing.T) {
 	w.podsweep(0, "survey").neverSays("nothing is leaking", "left out").
 		says("import-*", "Scanned 3 Jobs: 2 finished, in 1 group; 0 with an owner, and 1 declared by a tool.")
 	w.podsweep(0, "survey", "-l", "team=a").says("Scanned 1 Job: 1 finished")
+	w.expectRemovals(0)
+}
+
+func TestTheSurveyReadsOwnersWhereItMay(t *testing.T) {
+	w := bareWorld(t, wholeCluster(t))
+	w.env = []string{"PODSWEEP_RULES="}
+	w.defineKinds(slices.DeleteFunc(must(testowner.Load("../rules/testdata/owners")), func(k testowner.Kind) bool { return k.Kind != "PyTorchJob" }))
+	training := w.create(fmt.Sprintf(`{apiVersion: kubeflow.org/v1, kind: PyTorchJob, metadata: {name: train, namespace: %s},
+  status: {completionTime: %q, conditions: [{type: Failed, status: "True"}]}}`, w.namespace, testpod.Ago(2*hour).UTC().Format(time.RFC3339)))
+	web := w.create(`{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web, namespace: ` + w.namespace + `}, spec: {selector: {matchLabels: {app: web}},
+  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: main, image: web}]}}}}`)
+	replica := func(name, owner, uid string) testpod.Pod {
+		return testpod.Running(name, 30*day).Restarting(corev1.RestartPolicyAlways).OwnedByUID("apps/v1", "ReplicaSet", owner, types.UID(uid))
+	}
+	for i := range 2 {
+		w.seed(testpod.Running(fmt.Sprint("worker-", i), day).OwnedByUID("kubeflow.org/v1", "PyTorchJob", "train", types.UID(training)))
+	}
+	// These fill more than one batch of look-ups.
+	var healthy []testpod.Pod
+	for i := range 300 {
+		healthy = append(healthy, replica(fmt.Sprint("web-", i), "web", web))
+	}
+	notebook := testpod.Running("notebook", 30*day).Restarting(corev1.RestartPolicyAlways)
+	notebook.Spec.Containers[0].Resources.Limits = corev1.ResourceList{"nvidia.com/gpu": resource.MustParse("1")}
+	w.seed(append(healthy, replica("left-behind", "old", "uid-of-old"), notebook)...)
+
+	w.allow("list pods", "list jobs.batch")
+	onlyList := w.podsweep(0, "survey").neverSays("nothing is leaking", "gave no answer", "worker-", "left-behind").
+		says("get on pytorchjobs.kubeflow.org", "get on replicasets.apps", "long-running", "1 GPU")
+	if output := onlyList.stderr.String(); strings.Count(output, "missing permission: get on replicasets.apps") != 1 {
+		t.Errorf("want one note in:\n%s", output)
+	}
+
+	w.allow("get pytorchjobs.kubeflow.org", "get replicasets.apps")
+	w.proxy.Forget()
+	var got struct {
+		Summary struct {
+			Pods, Dead, ToLookAt, LongRunning int
+			AllOwnersRead                     bool
+		}
+		Groups []struct {
+			State    string
+			Examples []string
+		}
+	}
+	w.check(json.Unmarshal(w.podsweep(0, "survey", "-o", "json").neverSays("not every owner").stdout.Bytes(), &got))
+	groups := map[string]string{}
+	for _, g := range got.Groups {
+		groups[g.State] = strings.ReplaceAll(strings.Join(g.Examples, ","), w.namespace+"/", "")
+	}
+	if got, want := fmt.Sprint(got.Summary, groups), "{3 0 3 1 true} map[long-running:notebook orphaned:left-behind owner-ended:worker-0,worker-1]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	w.expectRequests("/replicasets/", 2)
+	w.expectRequests("/pytorchjobs/", 1)
+
+	// Ten look-ups may go for each removal, so at this rate the second must wait for 100 s.
+	w.podsweep(0, "survey", "--rate", "0.001", "--timeout", "4s").says("Scanned 304 pods", "there was no time for some").neverSays("gave no answer")
 	w.expectRemovals(0)
 }
