@@ -7,9 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"podsweep/internal/testkit/testpod"
 )
@@ -51,6 +54,44 @@ func withOwnLabels(all iter.Seq[testpod.Pod]) iter.Seq[testpod.Pod] {
 			}
 		}
 	}
+}
+
+// replicas creates a ReplicaSet for every ten pods, and returns the pods.
+func (b *bench) replicas(namespace string, count int) (iter.Seq[testpod.Pod], error) {
+	const each = 10
+	nameOf := func(set int) string { return fmt.Sprintf("service-%06d-5d8f7c9b6", set) }
+	uids := make([]types.UID, (count+each-1)/each)
+	var creates errgroup.Group
+	creates.SetLimit(16)
+	for set := range uids {
+		creates.Go(func() error {
+			labels := map[string]string{"app": nameOf(set)}
+			created, err := b.cluster.Client.AppsV1().ReplicaSets(namespace).Create(b.ctx, &appsv1.ReplicaSet{
+				ObjectMeta: metav1.ObjectMeta{Name: nameOf(set)},
+				Spec: appsv1.ReplicaSetSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: corev1.PodTemplateSpec{
+					ObjectMeta: metav1.ObjectMeta{Labels: labels},
+					Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "service"}}},
+				}},
+			}, metav1.CreateOptions{})
+			if err == nil {
+				uids[set] = created.UID
+			}
+			return err
+		})
+	}
+	if err := creates.Wait(); err != nil {
+		return nil, err
+	}
+	return func(yield func(testpod.Pod) bool) {
+		for i := range count {
+			owner := nameOf(i / each)
+			pod := realistic(testpod.Running(fmt.Sprintf("%s-x7k2%d", owner, i%each), 30*testpod.Day), i).In(namespace)
+			pod.OwnerReferences, pod.Labels = nil, map[string]string{"app": owner}
+			if !yield(pod.Restarting(corev1.RestartPolicyAlways).OwnedByUID("apps/v1", "ReplicaSet", owner, uids[i/each])) {
+				return
+			}
+		}
+	}, nil
 }
 
 func every(int) bool { return true }

@@ -30,6 +30,10 @@ type scaleRow struct {
 	withoutWhen string
 	// ownOwners gives each pod an owner of its own, and ownLabels labels of its own.
 	ownOwners, ownLabels bool
+	// replicas makes the pods the running replicas of Deployments.
+	replicas bool
+	// surveys compares a survey with a plan of the rules.
+	surveys bool
 }
 
 func scaleRows() []scaleRow {
@@ -44,7 +48,11 @@ func scaleRows() []scaleRow {
 		{id: "when", name: "none matches, `when`", rules: `rules: [{name: r, olderThan: 1h, when: 'pod.spec.containers.size() > 1'}]`, withoutWhen: noneMatches},
 		// These rows are last, because they replace the pods.
 		{id: "own-owners", name: "all match, an owner for each pod", rules: ownerGone, ownOwners: true},
-		{id: surveyRow, name: "`survey`, unique labels on each pod", rules: finishedRules, ownLabels: true},
+		{id: "survey", name: "`survey`, unique labels on each pod", rules: finishedRules, ownLabels: true, surveys: true},
+		{
+			id: "survey-running", name: "`survey`, running pods of Deployments, ten each", replicas: true, surveys: true,
+			rules: "rules: [{name: r, action: report, phase: Running, owner: gone}]",
+		},
 	}
 }
 
@@ -63,7 +71,14 @@ func (b *bench) seedScale(row scaleRow) error {
 		if row.ownLabels {
 			all = withOwnLabels(all)
 		}
-		if err := errors.Join(b.cluster.CreateNamespace(b.ctx, namespace, nil), b.cluster.Seed(b.ctx, all)); err != nil {
+		err := b.cluster.CreateNamespace(b.ctx, namespace, nil)
+		if err == nil && row.replicas {
+			all, err = b.replicas(namespace, count)
+		}
+		if err != nil {
+			return err
+		}
+		if err := b.cluster.Seed(b.ctx, all); err != nil {
 			return err
 		}
 	}
@@ -86,7 +101,7 @@ func (b *bench) scale() (err error) {
 	title, compared, notes := fmt.Sprintf("%d finished pods", *most), "", ""
 	fmt.Printf("\n| %s | %s CPU / that of a tenth |\n| --- | --- | --- | --- | --- | --- |\n", title, columns)
 	for i, row := range chosen(scaleRows()) {
-		ownPods := row.ownOwners || row.ownLabels
+		ownPods := row.ownOwners || row.ownLabels || row.replicas
 		if i > 0 && ownPods {
 			err = b.replaceCluster()
 		}
@@ -96,7 +111,7 @@ func (b *bench) scale() (err error) {
 		if err != nil {
 			return err
 		}
-		if row.id == surveyRow {
+		if row.surveys {
 			note, err := b.survey(row)
 			if err != nil {
 				return err

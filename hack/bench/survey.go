@@ -6,11 +6,8 @@ import (
 	"slices"
 )
 
-const (
-	surveyRow = "survey"
-	// The bounds of a survey: its peak memory, and its CPU time over that of a plan.
-	surveyMiB, surveyCPU = 96, 1.5
-)
+// The bounds of a survey: its peak memory, and its CPU time over that of a plan.
+const surveyMiB, surveyCPU = 96, 1.5
 
 // survey prints its row of the scale suite, and returns a note on the bounds. The
 // survey and the plan that it is compared with take turns to go first.
@@ -34,6 +31,6 @@ func (b *bench) survey(row scaleRow) (note string, err error) {
 	surveys := samples["survey"]
 	fmt.Printf("| %s | %s not measured |\n", row.name, cells(surveys))
 	peaks, cpus := values(surveys, mib), ratios(surveys, samples["plan"], cpu)
-	return fmt.Sprintf("\nSurvey, peak MiB: %s; at most %d in each round: %s\nSurvey, CPU / that of a plan: %s; at most %g in each round: %s\n",
-		spread(peaks, 0), surveyMiB, yesOrNo(slices.Max(peaks) <= surveyMiB), spread(cpus, 2), surveyCPU, yesOrNo(slices.Max(cpus) <= surveyCPU)), nil
+	return fmt.Sprintf("\n%s. Peak MiB: %s; at most %d in each round: %s\nCPU / that of a plan: %s; at most %g in each round: %s\n",
+		row.name, spread(peaks, 0), surveyMiB, yesOrNo(slices.Max(peaks) <= surveyMiB), spread(cpus, 2), surveyCPU, yesOrNo(slices.Max(cpus) <= surveyCPU)), nil
 }
