@@ -100,8 +100,8 @@ func demo(ctx context.Context) (err error) {
 	}{
 		{"1. See what is leaking", "podsweep survey -n demo", show},
 		{"2. Draft the rules", "podsweep survey -n demo -o rules | tee draft.yaml", show},
-		{"3. Add the preset for Jobs, and see what would go, and why", "podsweep plan -n demo -f draft.yaml --presets finished-jobs", show},
-		{"4. Remove the pods and Jobs, after a question", "podsweep run -n demo -f draft.yaml --presets finished-jobs --confirm", confirm},
+		{"3. See what would go, and why", "podsweep plan -n demo -f draft.yaml", show},
+		{"4. Remove the pods and Jobs, after a question", "podsweep run -n demo -f draft.yaml --confirm", confirm},
 	} {
 		fmt.Printf("\n== %s\n$ %s\n", step.title, step.line)
 		command := exec.CommandContext(ctx, "sh", "-c", step.line)

@@ -19,54 +19,33 @@ import (
 // maxDraftedRules leaves room for the user's own under the limit of a set.
 const maxDraftedRules = 500
 
-// conditions are keys of the rule language. The YAML library quotes their values.
-type conditions struct {
-	Name            string       `yaml:"name,omitempty"`
-	Action          string       `yaml:"action,omitempty"`
-	Phase           []string     `yaml:"phase,flow,omitempty"`
-	Terminating     *bool        `yaml:"terminating,omitempty"`
-	Namespace       []string     `yaml:"namespace,flow,omitempty"`
-	PodName         string       `yaml:"podName,omitempty"`
-	Labels          string       `yaml:"labels,omitempty"`
-	OwnerKind       string       `yaml:"ownerKind,omitempty"`
-	Owner           string       `yaml:"owner,omitempty"`
-	Reason          string       `yaml:"reason,omitempty"`
-	MinRestarts     int          `yaml:"minRestarts,omitempty"`
-	ContainerExited []string     `yaml:"containerExited,flow,omitempty"`
-	AgeFrom         string       `yaml:"ageFrom,omitempty"`
-	OlderThan       string       `yaml:"olderThan,omitempty"`
-	When            string       `yaml:"when,omitempty"`
-	Unless          []conditions `yaml:"unless,omitempty"`
-}
-
 const (
-	header = `# Drafted by "podsweep survey". Only the presets remove pods, and only finished ones.
-# Each rule reports. When you know that its pods are not needed, set its action to
-# delete, and its olderThan to how long you want to keep them. Preview with
-# "podsweep plan -f FILE".
+	header = `# Drafted by "podsweep survey". Only the presets remove pods and Jobs, and only
+# finished ones. Each rule reports. When you know that what it matches is not needed,
+# set its action to delete, and its olderThan to how long you want to keep that.
+# Preview with "podsweep plan -f FILE".
+#
+# For producers that have not leaked yet, see "podsweep presets any-producer".
 `
 	additionsHeader = `# These are only the additions to the rules that you gave. Put this file in one
 # directory with yours, or merge the two.
 `
 )
 
-// Draft returns a rules file that covers every group, or with given rules only
-// what those leave uncovered.
+// Draft returns a rules file that covers every group but the long-running ones, or
+// with given rules only what those leave uncovered.
 func (r *Result) Draft() []byte {
 	out := bytes.NewBufferString(header)
 	if r.HasRules {
 		out.WriteString("#\n" + additionsHeader)
 	}
-	if len(r.Jobs) > 0 {
-		out.WriteString("#\n# This draft is for pods. It has no rule for the finished Jobs that the survey shows.\n")
-	}
 	out.WriteString("version: 1\n")
-	presets, drafted := r.draftPresets(), r.draftRules()
+	presets, drafted := r.draftPresets()+r.draftJobsPreset(), r.draftRules()
 	switch {
 	case presets == "" && drafted == "" && r.HasRules:
-		out.WriteString("\n# Your rules cover every group of pods, so there is nothing to add.\nrules: []\n")
+		out.WriteString("\n# Your rules cover all that a draft would, so there is nothing to add.\nrules: []\n")
 	case presets == "" && drafted == "":
-		out.WriteString("\n# No pod is leaking. A file needs a rule, and this preset only reports.\npresets: [stuck-terminating]\n")
+		out.WriteString("\n# No group needs a rule. A file needs one, and this preset only reports.\npresets: [stuck-terminating]\n")
 	}
 	if presets != "" {
 		out.WriteString("\npresets:\n" + presets)
@@ -74,19 +53,35 @@ func (r *Result) Draft() []byte {
 	if drafted != "" {
 		out.WriteString("\nrules:" + drafted)
 	}
+	out.WriteString(r.draftLongRunning())
 	return out.Bytes()
+}
+
+// draftLongRunning only names these groups. A rule would be one word from removing pods at work.
+func (r *Result) draftLongRunning() string {
+	var out strings.Builder
+	for _, g := range r.Groups {
+		if g.State == LongRunning && g.Uncovered > 0 && out.Len() < rules.MaxBytes/10 {
+			out.WriteString(r.describe(g, "pod"))
+		}
+	}
+	if out.Len() == 0 {
+		return ""
+	}
+	return "\n# Long-running pods may be at work, so they get no rule. Ask whoever started them.\n" + out.String()
 }
 
 func (r *Result) draftPresets() string {
 	index, _ := loadPresets()
 	var out strings.Builder
 	for _, p := range r.producers() {
-		if p.basis != ByPreset || r.usesPreset(p.name) || !slices.ContainsFunc(p.shapes, func(s *shape) bool { return s.uncovered > 0 }) {
+		needsRule := func(s *shape) bool { return s.uncovered > 0 && s.state != LongRunning }
+		if p.basis != ByPreset || r.usesPreset(p.name) || !slices.ContainsFunc(p.shapes, needsRule) {
 			continue
 		}
 		for _, g := range r.Groups {
-			if g.producer == p {
-				out.WriteString(r.describe(g))
+			if g.producer == p && g.State != LongRunning {
+				out.WriteString(r.describe(g, "pod"))
 			}
 		}
 		if index.removesUnfinished[p.name] {
@@ -111,80 +106,70 @@ func (r *Result) producers() (all []*producer) {
 }
 
 func (r *Result) draftRules() string {
-	var out strings.Builder
-	taken := map[string]bool{}
+	list := &ruleList{taken: map[string]bool{}}
 	for _, name := range r.ruleNames {
-		taken[name] = true
+		list.taken[name] = true
 	}
-	producers, count := r.producers(), 0
+	r.draftPodRules(list)
+	r.draftJobRules(list)
+	return list.text.String()
+}
+
+func (r *Result) draftPodRules(list *ruleList) {
+	producers := r.producers()
+	var all []*shape
+	for _, p := range producers {
+		all = append(all, p.shapes...)
+	}
 	var rest []State
 	for _, g := range r.Groups {
 		own := g.producer.shapes
 		if g.Basis == ByPreset {
 			own = slices.DeleteFunc(slices.Clone(own), func(s *shape) bool { return !s.presetMisses || s.state != g.State })
 		}
-		if g.Uncovered == 0 || len(own) == 0 {
+		if g.Uncovered == 0 || len(own) == 0 || g.State == LongRunning {
 			continue
 		}
 		x := selectPods(g, own, producers)
-		rule := stateConditions(g.State, g.endedContainers, x.conditions())
-		for _, exemption := range x.unless {
-			rule.Unless = append(rule.Unless, exemption.conditions())
-		}
-		rule.Name = unique(ruleName(g), "-", taken)
-		item, loads := listItem(rule)
-		if count++; !loads || count > maxDraftedRules || out.Len() > rules.MaxBytes/2 {
+		selected := x.filter(all)
+		rule := stateConditions(g.State, x.conditions(), selected)
+		rule.Name = ruleName(shortName(g), string(g.State))
+		if !list.add(r.describe(g, "pod")+warningsOf(g)+countOf(g, x, selected, all), rule) {
 			rest = append(rest, g.State)
-			continue
 		}
-		out.WriteString("\n" + r.describe(g) + warningsOf(g, x) + item)
 	}
 	for _, state := range slices.Compact(slices.Sorted(slices.Values(rest))) {
-		rule := stateConditions(state, nil, conditions{Name: unique("other-"+string(state), "-", taken)})
-		item, _ := listItem(rule)
-		out.WriteString("\n" + comment("The groups that have no rule of their own. This matches any producer, so keep it a report.") + item)
+		list.addLast(text.Count(selection{}.count(state, all), "pod"), stateConditions(state, conditions{Name: "other-" + string(state)}, all))
 	}
-	return out.String()
 }
 
-// stateConditions makes a rule report the pods in one state.
-func stateConditions(state State, endedContainers []string, c conditions) conditions {
-	also := func(when string) {
-		if c.When != "" {
-			when += " && " + c.When
-		}
-		c.When = when
-	}
-	c.Action = "report"
-	switch state {
-	case Finished:
-		c.Phase, c.OlderThan = []string{"Succeeded", "Failed"}, duration.Format(finishedFor)
-	case Unschedulable:
-		c.Phase, c.OlderThan = []string{"Pending"}, duration.Format(pendingFor)
-		also(`pod.spec.?nodeName.orValue('') == '' && !has(pod.spec.schedulingGates)`)
-	case StuckPending:
-		c.Phase, c.OlderThan = []string{"Pending"}, duration.Format(pendingFor)
-		also(`pod.spec.?nodeName.orValue('') != '' && pod.status.?containerStatuses.orValue([]).all(c, !has(c.state.running)) && ` +
-			`pod.status.?initContainerStatuses.orValue([]).all(c, !has(c.state.running) || pod.spec.initContainers.exists(i, i.name == c.name && has(i.restartPolicy)))`)
-	case PartlyEnded:
-		c.Phase, c.OlderThan, c.ContainerExited = []string{"Running"}, duration.Format(partlyEndedFor), endedContainers
-		if len(endedContainers) == 0 || len(endedContainers) > maxEndedContainers || slices.ContainsFunc(endedContainers, changesWithTheRun) {
-			c.ContainerExited = nil
-			also(`pod.status.?containerStatuses.orValue([]).exists(c, c.state.?terminated.?finishedAt.hasValue() && ` +
-				`timestamp(c.state.terminated.finishedAt) <= now - duration('6h'))`)
-		}
-	case CrashLooping:
-		c.Phase, c.Reason, c.MinRestarts = []string{"Pending", "Running"}, "CrashLoopBackOff", leastRestarts
-		c.AgeFrom, c.OlderThan = "created", "0s"
-	case Terminating:
-		c.Phase, c.Terminating = []string{"Pending", "Running", "Succeeded", "Failed", "Unknown"}, new(true)
-		c.OlderThan = duration.Format(terminatingFor)
-	}
-	return c
+// A ruleList is the rules of a draft, as YAML.
+type ruleList struct {
+	text  strings.Builder
+	count int
+	taken map[string]bool
 }
 
-func changesWithTheRun(container string) bool {
-	return hasGeneratedWord(container, 0) || len(validation.IsDNS1123Label(container)) > 0
+// add reports false if the rule would not load, or there is no room for it.
+func (l *ruleList) add(comments string, rule conditions) bool {
+	if l.count >= maxDraftedRules || l.text.Len() > rules.MaxBytes/2 {
+		return false
+	}
+	rule.Name = unique(rule.Name, "-", l.taken)
+	item, loads := listItem(rule)
+	if loads {
+		l.count++
+		l.text.WriteString("\n" + comments + item)
+	}
+	return loads
+}
+
+// addLast adds a rule for the groups that add refused.
+func (l *ruleList) addLast(matches string, rule conditions) {
+	rule.Name = unique(rule.Name, "-", l.taken)
+	item, _ := listItem(rule)
+	l.text.WriteString("\n" + comment("The groups that have no rule of their own. This is for any producer, so keep it a report.") +
+		comment("This rule matches "+matches+" of the scan.") + item)
 }
 
 func isNoNamespace(name string) bool { return len(validation.IsDNS1123Label(name)) > 0 }
@@ -207,27 +192,32 @@ func listItem(rule conditions) (item string, loads bool) {
 
 var notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 
-func ruleName(g *Group) string {
-	name := g.Producer
+func shortName(g *Group) string {
 	if g.Basis == ByController {
-		name, _, _ = strings.Cut(name, ".")
-	} else if identity := g.producer.identity; g.Basis == ByLabel && identity.value != varies {
-		name = identity.value
+		kind, _, _ := strings.Cut(g.Producer, ".")
+		return kind
 	}
-	name = notInAName.ReplaceAllString(strings.ToLower(name), "-")
-	return strings.TrimLeft(strings.TrimRight(name[:min(len(name), 60)], "-")+"-"+string(g.State), "-")
+	if identity := g.producer.identity; g.Basis == ByLabel && identity.value != varies {
+		return identity.value
+	}
+	return g.Producer
 }
 
-func (r *Result) describe(g *Group) string {
+func ruleName(producer, suffix string) string {
+	name := notInAName.ReplaceAllString(strings.ToLower(producer), "-")
+	return strings.TrimLeft(strings.TrimRight(name[:min(len(name), 60)], "-")+"-"+suffix, "-")
+}
+
+func (r *Result) describe(g *Group, noun string) string {
 	where := g.Namespaces[0].Namespace
 	if len(g.Namespaces) > 1 {
 		where += " and " + text.Count(len(g.Namespaces)-1, "other namespace")
 	}
-	return comment(fmt.Sprintf("%s: %s in %s, the oldest for %s.", g.Producer, text.Count(g.Pods, string(g.State)+" pod"), where, duration.Age(r.Now.Sub(g.Oldest)))) +
+	return comment(fmt.Sprintf("%s: %s in %s, the oldest for %s.", g.Producer, text.Count(g.Pods, string(g.State)+" "+noun), where, duration.Age(r.Now.Sub(g.Oldest)))) +
 		comment("For example "+g.Examples[0])
 }
 
-func warningsOf(g *Group, x selection) (comments string) {
+func warningsOf(g *Group) (comments string) {
 	// The group of a custom resource always has a dot.
 	if g.Basis == ByController && strings.Count(g.Producer, ".") > 1 && len(rules.BuiltInOwners(g.Producer)) == 0 {
 		comments += comment("podsweep does not know this controller. It may run the work again if its pod") +
@@ -236,8 +226,22 @@ func warningsOf(g *Group, x selection) (comments string) {
 	if g.Basis == ByPreset {
 		comments += comment("Your rules have this preset, but leave these pods out.")
 	}
+	if g.State == Terminating {
+		comments += comment("To delete these pods again does nothing. Find out what holds them: a finalizer, or their node.")
+	}
+	return comments
+}
+
+// countOf says so if a rule matches other pods than its group's.
+func countOf(g *Group, x selection, selected, all []*shape) (comments string) {
+	if count := x.count(g.State, selected); count != g.Pods {
+		comments += comment("This rule matches " + text.Count(count, "pod") + " of the scan.")
+	}
 	if x.overlaps {
 		comments += comment("Nothing lasting tells these pods from those of another group. Narrow this before you delete.")
+	}
+	if slices.ContainsFunc(all, func(s *shape) bool { return s.incomplete && s.state == g.State }) {
+		comments += comment("The scan had too many sorts of pods to tell them all apart, so this may match others.")
 	}
 	return comments
 }

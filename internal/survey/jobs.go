@@ -13,6 +13,7 @@ import (
 
 	"podsweep/internal/gitops"
 	"podsweep/internal/podstate"
+	"podsweep/rules"
 )
 
 // maxJobGroups bounds the memory where each Job has a name of its own.
@@ -23,6 +24,9 @@ type JobGroup struct {
 	*Group
 	// Owned Jobs have an owner, and Declared ones are applied by a tool. None is both.
 	Owned, Declared int
+
+	// withoutPreset counts the uncovered Jobs that adding the preset for Jobs would not cover.
+	withoutPreset int
 }
 
 type jobProducer struct {
@@ -34,18 +38,22 @@ var otherJobs = jobProducer{ByNothing, "other Jobs"}
 
 type jobTally struct {
 	tally
-	owned, declared int
+	owned, declared, withoutPreset int
 }
 
 type jobTable map[jobProducer]*jobTally
 
-func (t jobTable) add(job *batchv1.Job, now time.Time) {
+func (t jobTable) add(job *batchv1.Job, given *rules.Set, now time.Time) {
 	p := podstate.OfJob(job)
 	if !p.Finished() || p.AgeStart.IsZero() || now.Sub(p.AgeStart) < finishedFor {
 		return
 	}
 	sum := t.of(producerOfJob(job))
-	sum.add(&p, Finished, p.AgeStart, false)
+	covered, presetWould := coverageOfJob(given, job, now)
+	sum.add(&p, p.AgeStart, covered)
+	if !covered && !presetWould {
+		sum.withoutPreset++
+	}
 	if len(job.OwnerReferences) > 0 {
 		sum.owned++
 	} else if gitops.OnJob(&job.ObjectMeta) != (gitops.Mark{}) {
@@ -70,6 +78,7 @@ func (t jobTable) joinSmallest() {
 		if sum := t[producer]; sum != others {
 			others.merge(&sum.tally)
 			others.owned, others.declared = others.owned+sum.owned, others.declared+sum.declared
+			others.withoutPreset += sum.withoutPreset
 			delete(t, producer)
 		}
 	}
@@ -86,7 +95,7 @@ func (t jobTable) groups(now time.Time) (groups []*JobGroup) {
 		sum := t[producer]
 		group := sum.group(now)
 		group.Producer, group.Basis, group.State = producer.name, producer.basis, Finished
-		groups = append(groups, &JobGroup{group, sum.owned, sum.declared})
+		groups = append(groups, &JobGroup{group, sum.owned, sum.declared, sum.withoutPreset})
 	}
 	return groups
 }
@@ -96,7 +105,7 @@ func producerOfJob(job *batchv1.Job) jobProducer {
 		ref := cmp.Or(metav1.GetControllerOfNoCopy(job), &job.OwnerReferences[0])
 		kind := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind()
 		if kind == (schema.GroupKind{Group: "batch", Kind: "CronJob"}) {
-			return jobProducer{ByOwner, "CronJob/" + ref.Name}
+			return jobProducer{ByOwner, cronJobPrefix + ref.Name}
 		}
 		// Most other owners have one Job each.
 		return jobProducer{ByOwner, kind.String()}

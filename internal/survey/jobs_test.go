@@ -23,7 +23,7 @@ func TestJobsAreGroupedByProducer(t *testing.T) {
 		testpod.CompleteJob("migrate", day),
 		testpod.RunningJob("db-import-running", day), testpod.CompleteJob("db-import-fresh", minute),
 	} {
-		table.add(job.Job, testpod.Now)
+		table.add(job.Job, nil, testpod.Now)
 	}
 	var got []string
 	for _, g := range table.groups(testpod.Now) {
@@ -39,13 +39,13 @@ func TestJobsWithNamesOfTheirOwnAreJoined(t *testing.T) {
 	const lone, series = 3 * maxJobGroups, 50
 	table := jobTable{}
 	for i := range lone {
-		table.add(testpod.CompleteJob(fmt.Sprint("a", i), day).Annotate("meta.helm.sh/release-name", "x").Job, testpod.Now)
+		table.add(testpod.CompleteJob(fmt.Sprint("a", i), day).Annotate("meta.helm.sh/release-name", "x").Job, nil, testpod.Now)
 		if len(table) > maxJobGroups {
 			t.Fatalf("%d groups after %d Jobs", len(table), i)
 		}
 	}
 	for i := range series {
-		table.add(testpod.CompleteJob(fmt.Sprint("z-", i), day).Job, testpod.Now)
+		table.add(testpod.CompleteJob(fmt.Sprint("z-", i), day).Job, nil, testpod.Now)
 	}
 	groups, jobs, declared := table.groups(testpod.Now), 0, 0
 	for _, g := range groups {

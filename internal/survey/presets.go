@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"gopkg.in/yaml.v3"
 	corev1 "k8s.io/api/core/v1"
@@ -74,9 +73,9 @@ func (r *presetRule) selectsUnfinished() bool {
 	})
 }
 
-// recognising returns the preset whose rule fits the pod most closely, or "".
-func (x *presetIndex) recognising(pod *corev1.Pod, now time.Time) string {
-	names := x.all.Covering(pod, now)
+// recognising returns the preset whose rule fits a pod most closely, or "". The
+// names are those of the presets' rules that cover it.
+func (x *presetIndex) recognising(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
@@ -84,9 +83,4 @@ func (x *presetIndex) recognising(pod *corev1.Pod, now time.Time) string {
 	return preset
 }
 
-func (r *Result) usesPreset(preset string) bool {
-	return preset != "" && slices.ContainsFunc(r.ruleNames, func(name string) bool {
-		rest, ok := strings.CutPrefix(name, preset)
-		return ok && strings.HasPrefix(rest, "/")
-	})
-}
+func (r *Result) usesPreset(preset string) bool { return namesPreset(r.ruleNames, preset) }

@@ -227,7 +227,7 @@ func podsIn(shapes []*shape) (pods int) {
 // commonStem returns the words that start the stems of all the shapes.
 func commonStem(shapes []*shape) (stem string) {
 	for word := range words(shapes[0].stem) {
-		if slices.ContainsFunc(shapes, func(s *shape) bool { return !strings.HasPrefix(s.stem, stem+word) }) {
+		if slices.ContainsFunc(shapes, func(s *shape) bool { return !hasStem(s.stem, stem+word) }) {
 			break
 		}
 		stem += word
@@ -241,11 +241,11 @@ func sharedLabels(shapes []*shape) []label {
 	shared := slices.Clone(shapes[0].labels)
 	for _, s := range shapes[1:] {
 		shared = slices.DeleteFunc(shared, func(l label) bool {
-			_, found := s.value(l.key)
+			_, found := valueOf(s.labels, l.key)
 			return !found
 		})
 		for i, l := range shared {
-			if value, _ := s.value(l.key); value != l.value {
+			if value, _ := valueOf(s.labels, l.key); value != l.value {
 				shared[i].value = varies
 			}
 		}

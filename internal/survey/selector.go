@@ -3,7 +3,6 @@ package survey
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -11,7 +10,9 @@ import (
 type selector struct {
 	labels []label
 	// owner is a Kind.group, or "".
-	owner     string
+	owner string
+	// mainOwner leaves out the pods that have that kind only as a further owner.
+	mainOwner bool
 	ownerless bool
 	stem      string
 	manager   string
@@ -19,16 +20,28 @@ type selector struct {
 	namespaces []string
 }
 
-// matches is true if the selector may match a pod of the shape.
+// matches is true if the selector matches the pods of the shape, in some namespace.
 func (x selector) matches(s *shape) bool {
 	for _, l := range x.labels {
-		if value, found := s.value(l.key); !found || l.value != varies && l.value != value {
+		if value, found := valueOf(s.scanned.labels, l.key); !found || l.value != varies && l.value != value {
 			return false
 		}
 	}
-	return (x.owner == "" || strings.EqualFold(x.owner, s.owner)) && (!x.ownerless || !s.hasOwner) &&
-		strings.HasPrefix(s.stem, x.stem) && (x.manager == "" || x.manager == s.manager) &&
+	return x.matchesOwner(s) && (!x.ownerless || !s.hasOwner) && hasStem(s.scanned.stem, x.stem) &&
+		(x.manager == "" || x.manager == s.manager || slices.Contains(s.tiedManagers, x.manager)) &&
 		(x.namespaces == nil || slices.ContainsFunc(x.namespaces, func(name string) bool { return s.namespaces[name] > 0 }))
+}
+
+func (x selector) matchesOwner(s *shape) bool {
+	if x.mainOwner {
+		return x.owner == s.owner
+	}
+	isKind := func(owner string) bool {
+		// A kind with no group stands for every group, unless it is a built-in one.
+		kind, _, _ := strings.Cut(owner, ".")
+		return strings.EqualFold(x.owner, owner) || strings.EqualFold(x.owner, kind)
+	}
+	return x.owner == "" || isKind(s.owner) || slices.ContainsFunc(s.furtherOwners, isKind)
 }
 
 // conditions returns the selector as the keys of a rule.
@@ -45,16 +58,26 @@ func (x selector) conditions() (c conditions) {
 	if x.ownerless {
 		c.Owner = "none"
 	}
-	// The loader takes ".*" for a regular expression.
-	if c.PodName = x.stem; strings.HasSuffix(x.stem, ".") {
-		c.PodName += "?*"
+	if x.mainOwner {
+		c.require(mainOwnerCEL("pod", x.owner, ""))
+	}
+	if endsAWord(x.stem) {
+		c.PodName = startsWithGlob(x.stem)
 	} else if x.stem != "" {
-		c.PodName += "*"
+		c.require("pod.metadata.?generateName.orValue('') == '" + x.stem + "'")
 	}
 	if x.manager != "" {
-		c.When = "pod.metadata.?managedFields.orValue([]).exists(f, f.?manager.orValue('') == " + strconv.QuoteToASCII(x.manager) + ")"
+		c.require(createdByCEL(x.manager))
 	}
 	return c
+}
+
+func startsWithGlob(stem string) string {
+	// The loader takes ".*" for a regular expression.
+	if strings.HasSuffix(stem, ".") {
+		return stem + "?*"
+	}
+	return stem + "*"
 }
 
 // A refinement narrows a selector by one condition that all of a producer's pods meet.
@@ -76,7 +99,7 @@ func refinementsOf(shapes []*shape) (all []refinement) {
 		}
 	}
 	if first.owner != "" && every(func(s *shape) bool { return s.owner == first.owner }) {
-		all = append(all, func(x *selector) { x.owner = first.owner })
+		all = append(all, func(x *selector) { x.owner = first.owner }, func(x *selector) { x.owner, x.mainOwner = first.owner, true })
 	}
 	if stem := commonStem(shapes); stem != "" {
 		all = append(all, func(x *selector) { x.stem = stem })
@@ -96,6 +119,41 @@ type selection struct {
 	unless []selector
 	// overlaps is set if it still matches some.
 	overlaps bool
+}
+
+// conditions returns the selection as the keys of a rule.
+func (x selection) conditions() conditions {
+	c := x.selector.conditions()
+	for _, exemption := range x.unless {
+		c.Unless = append(c.Unless, exemption.conditions())
+	}
+	return c
+}
+
+func (x selection) exempts(s *shape) bool {
+	return slices.ContainsFunc(x.unless, func(exemption selector) bool { return exemption.matches(s) })
+}
+
+// filter returns the shapes that are selected, whatever their state.
+func (x selection) filter(shapes []*shape) (selected []*shape) {
+	for _, s := range shapes {
+		if x.matches(s) && !x.exempts(s) {
+			selected = append(selected, s)
+		}
+	}
+	return selected
+}
+
+// count returns the pods of the selected shapes that are in a state, and in the selection's namespaces.
+func (x selection) count(state State, selected []*shape) (pods int) {
+	for _, s := range selected {
+		for name, n := range s.namespaces {
+			if s.state == state && (x.namespaces == nil || slices.Contains(x.namespaces, name)) {
+				pods += n
+			}
+		}
+	}
+	return pods
 }
 
 // maxExemptions keeps a drafted rule readable.
@@ -138,7 +196,7 @@ func selectPods(g *Group, own []*shape, others []*producer) selection {
 		if names := slices.Sorted(maps.Keys(sum.namespaces)); !slices.ContainsFunc(names, isNoNamespace) {
 			x.namespaces = names
 		}
-		x.overlaps = slices.ContainsFunc(rest, x.matches)
+		x.overlaps = len(x.filter(rest)) > 0
 	}
 	return x
 }
@@ -168,9 +226,7 @@ func firstSelector(p *producer, own []*shape) (x selector) {
 // exempt adds an exemption for another producer's shapes, or one for each. It
 // returns those for which it finds none.
 func (x *selection) exempt(clash, own []*shape) (left []*shape) {
-	clash = slices.DeleteFunc(slices.Clone(clash), func(s *shape) bool {
-		return slices.ContainsFunc(x.unless, func(exemption selector) bool { return exemption.matches(s) })
-	})
+	clash = slices.DeleteFunc(slices.Clone(clash), x.exempts)
 	if len(clash) == 0 {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,7 +30,7 @@ const varies = "*"
 type label struct{ key, value string }
 
 // A shape is the pods that are alike in what stays the same from run to run. All
-// its texts are valid Kubernetes names, apart from manager.
+// its texts are valid Kubernetes names, apart from the managers.
 type shape struct {
 	state  State
 	preset string
@@ -43,24 +44,34 @@ type shape struct {
 	manager    string
 	// labels are sorted by key.
 	labels []label
+	// furtherOwners are the other owners' kinds, and tiedManagers those that wrote the
+	// pod in the same second as manager. A rule can match by these too.
+	furtherOwners, tiedManagers []string
+	// incomplete is set if the table had no room for the labels or the stem.
+	incomplete bool
+	// scanned keeps what the search for producers then takes out of stem and labels.
+	scanned struct {
+		stem   string
+		labels []label
+	}
 	tally
 }
 
-func (s *shape) value(key string) (string, bool) {
-	if i, found := slices.BinarySearchFunc(s.labels, key, func(l label, key string) int { return strings.Compare(l.key, key) }); found {
-		return s.labels[i].value, true
+func valueOf(labels []label, key string) (string, bool) {
+	if i, found := slices.BinarySearchFunc(labels, key, func(l label, key string) int { return strings.Compare(l.key, key) }); found {
+		return labels[i].value, true
 	}
 	return "", false
 }
 
 // appendID appends what tells the shape from every other.
 func (s *shape) appendID(id []byte) []byte {
-	for _, flag := range []bool{s.presetMisses, s.hasOwner, s.controlled} {
+	for _, flag := range []bool{s.presetMisses, s.hasOwner, s.controlled, s.incomplete} {
 		if id = append(id, '0'); flag {
 			id[len(id)-1] = '1'
 		}
 	}
-	for _, part := range []string{string(s.state), s.preset, s.owner, s.stem, s.manager} {
+	for _, part := range []string{string(s.state), s.preset, s.owner, s.stem, s.manager, strings.Join(s.furtherOwners, ","), strings.Join(s.tiedManagers, "\n")} {
 		id = append(append(id, part...), 0)
 	}
 	for _, l := range s.labels {
@@ -114,11 +125,18 @@ func (t *shapeTable) add(p *podstate.Pod, state State, preset string, presetMiss
 		controller := metav1.GetControllerOfNoCopy(p.Pod)
 		s.owner, s.controlled = kindOf(cmp.Or(controller, &p.OwnerReferences[0])), controller != nil
 	}
-	if len(t.shapes) < 3*maxShapes {
-		s.stem = t.stem(stemOf(p.Name, p.GenerateName))
+	s.incomplete = len(t.shapes) >= maxShapes
+	managers := slices.DeleteFunc(creatorsOf(p.Pod), func(manager string) bool {
+		return len(manager) > 128 || !t.managers.admit(manager, func() bool { return !hasGeneratedWord(manager, 2) })
+	})
+	if len(managers) > 0 {
+		s.manager = managers[0]
 	}
-	if manager := creatorOf(p.Pod); t.managers.admit(manager, func() bool { return !hasGeneratedWord(manager, 2) }) {
-		s.manager = manager
+	if len(t.shapes) < 3*maxShapes {
+		s.stem, s.furtherOwners = t.stem(stemOf(p.Name, p.GenerateName)), furtherOwnersOf(p.Pod, s.owner)
+		if len(managers) > 1 {
+			s.tiedManagers = managers[1:]
+		}
 	}
 	for key, value := range p.Labels {
 		if len(t.shapes) < maxShapes || len(t.shapes) < 2*maxShapes && identityRank(key) >= 0 {
@@ -152,18 +170,34 @@ func isNameCharacter(r rune) bool {
 	return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' || r == '.'
 }
 
-// creatorOf returns the field manager that wrote the pod first.
-func creatorOf(pod *corev1.Pod) string {
-	var first *metav1.ManagedFieldsEntry
-	for i := range pod.ManagedFields {
-		if entry := &pod.ManagedFields[i]; entry.Subresource == "" && (first == nil || entry.Time.Before(first.Time)) {
-			first = entry
+func furtherOwnersOf(pod *corev1.Pod, mainKind string) (kinds []string) {
+	for i := range pod.OwnerReferences {
+		if kind := kindOf(&pod.OwnerReferences[i]); kind != mainKind {
+			kinds = append(kinds, kind)
 		}
 	}
-	if first == nil || len(first.Manager) > 128 {
-		return ""
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// creatorsOf returns the field managers that wrote the pod first.
+func creatorsOf(pod *corev1.Pod) (managers []string) {
+	var first time.Time
+	for i := range pod.ManagedFields {
+		entry := &pod.ManagedFields[i]
+		var at time.Time
+		if entry.Time != nil {
+			at = entry.Time.Time
+		}
+		switch {
+		case entry.Subresource != "":
+		case managers == nil || at.Before(first):
+			managers, first = []string{entry.Manager}, at
+		case at.Equal(first):
+			managers = append(managers, entry.Manager)
+		}
 	}
-	return first.Manager
+	return managers
 }
 
 func (t *shapeTable) appendLabel(labels []label, key, value string) []label {
@@ -220,6 +254,10 @@ func (t *shapeTable) final() []*shape {
 				s.labels[i].value = varies
 			}
 		}
+		if t.managers.tooMany {
+			s.manager, s.tiedManagers = "", nil
+		}
+		s.scanned.stem, s.scanned.labels = s.stem, slices.Clone(s.labels)
 		shapes = append(shapes, s)
 	}
 	return shapes

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"podsweep/internal/podstate"
@@ -78,8 +79,6 @@ type Group struct {
 	Holds    Holdings
 
 	producer *producer
-	// endedContainers names the containers that have ended in partly-ended pods.
-	endedContainers []string
 }
 
 // A NamespaceCount is a group's pods in one namespace.
@@ -118,10 +117,12 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 		if state == "" {
 			return
 		}
-		covered, preset := set != nil && len(set.Covering(pod, now)) > 0, presets.recognising(pod, now)
-		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, state, since, covered)
+		covered := len(covering(set, pod, state, since, now)) > 0
+		preset := presets.recognising(covering(presets.all, pod, state, since, now))
+		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, since, covered)
 	}
-	scan := sweep.Visit(ctx, source, opts, sweep.Visitor{Rules: byOwner, Pod: addPod, Job: jobs.add})
+	addJob := func(job *batchv1.Job, now time.Time) { jobs.add(job, set, now) }
+	scan := sweep.Visit(ctx, source, opts, sweep.Visitor{Rules: byOwner, Pod: addPod, Job: addJob})
 	result.Jobs, result.JobsScanned, result.AllJobs, result.AllOwners = jobs.groups(scan.Now), scan.JobsScanned, scan.AllJobs, scan.AllOwners
 	result.Scanned, result.LeftOut, result.Now, result.Err = scan.Scanned, scan.LeftOut, scan.Now, scan.Err
 

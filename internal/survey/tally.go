@@ -15,10 +15,7 @@ import (
 	"podsweep/internal/podstate"
 )
 
-const (
-	maxExamples        = 3
-	maxEndedContainers = 20
-)
+const maxExamples = 3
 
 // A tally sums pods up.
 type tally struct {
@@ -27,9 +24,8 @@ type tally struct {
 	// oldest holds the examples, oldest first.
 	oldest []example
 	// claims holds hashes, since every pod may have a claim of its own.
-	claims          map[uint64]struct{}
-	requests        corev1.ResourceList
-	endedContainers []string
+	claims   map[uint64]struct{}
+	requests corev1.ResourceList
 }
 
 type example struct {
@@ -39,16 +35,13 @@ type example struct {
 
 var claimSeed = maphash.MakeSeed()
 
-func (t *tally) add(p *podstate.Pod, state State, since time.Time, covered bool) {
+func (t *tally) add(p *podstate.Pod, since time.Time, covered bool) {
 	if t.pods++; !covered {
 		t.uncovered++
 	}
 	t.addNamespace(p.Namespace, 1)
 	if len(t.oldest) < maxExamples || !since.After(t.oldest[maxExamples-1].since) {
 		t.addExample(example{since, p.Namespace + "/" + p.Name})
-	}
-	if state == PartlyEnded {
-		t.addEndedContainer(p.MainContainer())
 	}
 	// A pod with no node holds neither claims nor requests.
 	if p.Spec.NodeName == "" {
@@ -99,12 +92,6 @@ func (t *tally) addExample(e example) {
 	t.oldest = t.oldest[:min(len(t.oldest), maxExamples)]
 }
 
-func (t *tally) addEndedContainer(name string) {
-	if i, found := slices.BinarySearch(t.endedContainers, name); !found && len(t.endedContainers) <= maxEndedContainers {
-		t.endedContainers = slices.Insert(t.endedContainers, i, name)
-	}
-}
-
 func (t *tally) addClaim(hash uint64) {
 	if t.claims == nil {
 		t.claims = map[uint64]struct{}{}
@@ -134,16 +121,13 @@ func (t *tally) merge(other *tally) {
 	for hash := range other.claims {
 		t.addClaim(hash)
 	}
-	for _, name := range other.endedContainers {
-		t.addEndedContainer(name)
-	}
 	t.addRequests(other.requests)
 }
 
 func (t *tally) group(now time.Time) *Group {
 	g := &Group{
 		Pods: t.pods, Uncovered: t.uncovered, Oldest: t.oldest[0].since,
-		Holds: Holdings{len(t.claims), t.requests}, endedContainers: t.endedContainers,
+		Holds: Holdings{len(t.claims), t.requests},
 	}
 	g.ArrivalsPerDay = float64(t.pods) / max(now.Sub(g.Oldest).Hours()/24, 1)
 	for name, pods := range t.namespaces {

@@ -22,6 +22,14 @@ func words(name string) iter.Seq[string] {
 	}
 }
 
+func endsAWord(stem string) bool { return strings.TrimRight(stem, "-._/") != stem }
+
+// hasStem reports whether a stem starts with the words of another. One that ends in
+// no separator is a whole generateName, and starts no other.
+func hasStem(stem, start string) bool {
+	return start == "" || stem == start || endsAWord(start) && strings.HasPrefix(stem, start)
+}
+
 // looksGenerated reports whether a word looks like a hash, a counter or a date.
 // A number of up to shortNumber digits does not.
 func looksGenerated(word string, shortNumber int) bool {
