@@ -2,6 +2,7 @@ package rules
 
 import (
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -75,4 +76,18 @@ func TestOverridesOfFinishedJobs(t *testing.T) {
 	} {
 		t.Run(override, func(t *testing.T) { want.check(t, load(t, "presets: [{name: "+override+"}]")) })
 	}
+}
+
+func TestAShortOverrideOfAnyProducerSparesUnreadResults(t *testing.T) {
+	ended := func(name string, ago time.Duration) Pod {
+		return Succeeded(name, ago).Restarting(corev1.RestartPolicyNever)
+	}
+	expectations{
+		Delete: {ended("bare", 2*hour), ended("read-by-now", 25*hour).Label("kubernetes_pod_operator=True")},
+		Report: {
+			ended("airflow", 2*hour).Label("kubernetes_pod_operator=True"), ended("executor", 2*hour).Label("kubernetes_executor=True"),
+			ended("kestra", 2*hour).Label("kestra.io/taskrun-id=x"), ended("nextflow", 2*hour).Label("nextflow.io/app=nextflow"),
+			ended("owned", 2*hour).OwnedBy("example.com/v1", "Task", "alive"),
+		},
+	}.check(t, load(t, "presets: [{name: any-producer, olderThan: 1h}]"))
 }

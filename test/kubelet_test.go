@@ -13,8 +13,8 @@ import (
 // less the fields that no rule reads. The outcomes are model-labelled.
 func TestPodsOfARealKubeletUnderAllPresets(t *testing.T) {
 	recorded := time.Date(2026, time.December, 25, 14, 52, 0, 0, time.UTC)
-	// No preset may match the other pods. Seven are finished, with no owner and no
-	// known producer. One is in a crash loop, and one has a container at work.
+	// No preset may match the other pods. One is in a crash loop, and one has a
+	// container at work. Of two rows for a pod, the later one wins.
 	due := []struct {
 		pod, outcome string
 		after        time.Duration
@@ -30,6 +30,16 @@ func TestPodsOfARealKubeletUnderAllPresets(t *testing.T) {
 		{"sidecar-left-debugged", "kept", 6 * hour},
 		{"done-d7j4z", "would-delete", day},
 		{"unschedulable", "reported", day},
+		{"sidecar-left-debugged", "reported", day},
+		// kubectl apply made these, so they stay.
+		{"init-failed", "reported", day},
+		{"start-error", "reported", day},
+		{"deadline", "reported", day},
+		{"native-sidecar-done", "reported", day},
+		{"evicted", "reported", day},
+		{"out-of-cpu", "reported", day},
+		{"sidecar-left-copy", "reported", day},
+		{"sidecar-left-copy", "would-delete", 7 * day},
 	}
 	w := newWorld(t)
 	w.rules("presets: [" + strings.Join(rules.PresetNames(), ", ") + "]")

@@ -81,6 +81,8 @@ func (w *world) seedCases(preset string) (seeded []presetcase.Case) {
 			continue
 		}
 		c.Pod.APIVersion, c.Pod.Kind, c.Name, c.UID = "v1", "Pod", c.Name+"-"+preset, uuid.NewUUID()
+		// The API server would make it Always, which marks a server.
+		c.Pod.Spec.RestartPolicy = cmp.Or(c.Pod.Spec.RestartPolicy, corev1.RestartPolicyNever)
 		for i := range c.OwnerReferences {
 			ref := &c.OwnerReferences[i]
 			ref.Name, ref.UID = ref.Name+"-"+preset, cmp.Or(jobs[metav1.OwnerReference{Name: ref.Name, UID: ref.UID}], uuid.NewUUID())

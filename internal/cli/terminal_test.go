@@ -44,7 +44,8 @@ func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
 	if err := os.WriteFile("live.yaml", []byte("rules: [{name: live, phase: Running, podName: a, olderThan: 1d}]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	presets := " --presets " + strings.Join(rules.PresetNames(), ",")
+	// any-producer concerns every finished pod.
+	presets := " --presets " + strings.Replace(strings.Join(rules.PresetNames(), ","), "any-producer,", "", 1)
 	for _, c := range []struct {
 		line, pod   string
 		want, never []string

@@ -31,12 +31,14 @@ type presetRule struct {
 }
 
 var loadPresets = sync.OnceValues(func() (*presetIndex, error) {
-	all, err := rules.Load(nil, rules.PresetNames())
+	// A preset that fits any producer's pods says nothing about who made one.
+	names := slices.DeleteFunc(rules.PresetNames(), func(name string) bool { return name == "any-producer" })
+	all, err := rules.Load(nil, names)
 	if err != nil {
 		return nil, err
 	}
 	index := &presetIndex{all, map[string]int{}, map[string]bool{}}
-	for _, preset := range rules.PresetNames() {
+	for _, preset := range names {
 		var file struct{ Rules []presetRule }
 		data, _ := rules.Preset(preset)
 		if err := yaml.Unmarshal(data, &file); err != nil {

@@ -12,6 +12,7 @@ actions-hooks: []
 actions-runner: []
 airbyte: []
 airflow: []
+any-producer: []
 argo: []
 argo-unlabelled:
   - {apiGroups: [argoproj.io], resources: [workflows], verbs: [get]}

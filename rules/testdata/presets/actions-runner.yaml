@@ -32,7 +32,7 @@ items:
     status: {phase: Running}
   - metadata:
       name: near-miss
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {actions.github.com/scale-set-name: "x"}
     status: {phase: Succeeded}

@@ -56,19 +56,19 @@ items:
     status: {phase: Running}
   - metadata:
       name: spark-driver
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {dag_id: "etl", already_checked: "True"}
     status: {phase: Succeeded}
   - metadata:
       name: celery
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {component: "worker"}
     status: {phase: Failed}
   - metadata:
       name: lower-case
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {kubernetes_pod_operator: "true"}
     status: {phase: Succeeded}

@@ -49,12 +49,12 @@ items:
       containerStatuses: [{name: main, state: {terminated: {exitCode: 1, finishedAt: 2026-01-09T01:00:00Z}}}]
   - metadata:
       name: automation-job-7-unlabelled
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
     status: {phase: Succeeded}
   - metadata:
       name: awx-migration
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {ansible-awx: "x"}
     status: {phase: Succeeded}

@@ -16,7 +16,7 @@ items:
     status: {phase: Running}
   - metadata:
       name: manager
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {app: "gitlab-runner"}
     status: {phase: Failed}

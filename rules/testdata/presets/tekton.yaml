@@ -20,7 +20,7 @@ items:
       containerStatuses: [{name: main, state: {terminated: {exitCode: 1, finishedAt: 2026-01-09T22:00:00Z}}}]
   - metadata:
       name: copied-label
-      annotations: {podsweep/expect: keep}
+      annotations: {podsweep/expect: keep, test/removed-by: any-producer}
       creationTimestamp: 2026-01-01T00:00:00Z
       labels: {tekton.dev/taskRun: "build"}
     status: {phase: Succeeded}
