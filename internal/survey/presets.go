@@ -32,7 +32,7 @@ type presetRule struct {
 
 var loadPresets = sync.OnceValues(func() (*presetIndex, error) {
 	// A preset that fits any producer's pods says nothing about who made one.
-	names := slices.DeleteFunc(rules.PresetNames(), func(name string) bool { return name == "any-producer" })
+	names := slices.DeleteFunc(rules.PresetNames(), func(name string) bool { return name == "any-producer" || name == "long-running" })
 	all, err := rules.Load(nil, names)
 	if err != nil {
 		return nil, err

@@ -37,6 +37,7 @@ kpack:
 kubeflow:
   - {apiGroups: [kubeflow.org], resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs], verbs: [get]}
 kubevirt: []
+long-running: []
 nextflow: []
 node-debugger: []
 openshift-builds:

@@ -1,0 +1,23 @@
+kind: List
+items:
+  - metadata:
+      name: forgotten
+      annotations: {podsweep/expect: keep, test/decision: report}
+      creationTimestamp: 2026-01-02T00:00:00Z
+    status: {phase: Running}
+  - metadata:
+      name: started-six-days-ago
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-02T00:00:00Z
+    status: {phase: Running, startTime: 2026-01-04T00:00:00Z}
+  - metadata:
+      name: replica
+      annotations: {podsweep/expect: keep}
+      creationTimestamp: 2026-01-02T00:00:00Z
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: web, controller: true}]
+    status: {phase: Running}
+  - metadata:
+      name: static
+      annotations: {podsweep/expect: keep, kubernetes.io/config.mirror: a}
+      creationTimestamp: 2026-01-02T00:00:00Z
+    status: {phase: Running}
