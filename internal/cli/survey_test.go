@@ -54,7 +54,7 @@ func TestSurveySaysWhatItFound(t *testing.T) {
 		{line: "survey --from - --at 2019-01-01", stdin: failedPod, stdout: "Scanned 1 pod: nothing is leaking.\n"},
 		{line: "survey --from - -A --exclude-namespaces ci", stdin: failedPod, stdout: " outside ci.\n"},
 		{line: "survey --from - -o none", stdin: failedPod},
-		{line: "survey --from - -o rules", stdin: failedPod, stdout: "olderThan: 1h\n"},
+		{line: "survey --from - -o rules", stdin: failedPod, stdout: "olderThan: 1h\n    unless:\n      - terminating: true\n"},
 		{line: "survey --from - -o rules", stdin: failedPod + "---\n{", status: 2, stderr: "stdin:"},
 		{line: "survey --from - -f missing.yaml", stdin: failedPod, status: 2, stderr: "missing.yaml"},
 		{line: "survey --absent-is-gone", status: 2, stderr: "needs a dump"},

@@ -109,8 +109,11 @@ func earlierStates(state State, shapes []*shape) (unless []conditions) {
 	seen := func(state State) bool {
 		return slices.ContainsFunc(shapes, func(s *shape) bool { return s.state == state })
 	}
-	if seen(OwnerEnded) {
-		unless = append(unless, conditions{Owner: "finished", OlderThan: duration.Format(ownerEndedFor)})
+	// By kind, since for a kind that nothing describes the exemption would be undecided.
+	for _, s := range shapes {
+		if s.state == OwnerEnded && !slices.ContainsFunc(unless, func(c conditions) bool { return c.OwnerKind == s.owner }) {
+			unless = append(unless, conditions{OwnerKind: s.owner, Owner: "finished", OlderThan: duration.Format(ownerEndedFor)})
+		}
 	}
 	if seen(Orphaned) {
 		var orphans conditions

@@ -44,8 +44,10 @@ func (r *Result) Draft() []byte {
 	switch {
 	case presets == "" && drafted == "" && r.HasRules:
 		out.WriteString("\n# Your rules cover all that a draft would, so there is nothing to add.\nrules: []\n")
+	case presets == "" && drafted == "" && len(r.Groups) > 0:
+		out.WriteString("\n# A file needs a rule, and this preset only reports.\npresets: [stuck-terminating]\n")
 	case presets == "" && drafted == "":
-		out.WriteString("\n# No group needs a rule. A file needs one, and this preset only reports.\npresets: [stuck-terminating]\n")
+		out.WriteString("\n# No pod is leaking. A file needs a rule, and this preset only reports.\npresets: [stuck-terminating]\n")
 	}
 	if presets != "" {
 		out.WriteString("\npresets:\n" + presets)

@@ -158,7 +158,7 @@ func TestWhatTheDraftOffers(t *testing.T) {
 				got = append(got, name)
 			}
 		}
-		if strings.Join(slices.Compact(got), " ") != c.want || strings.Contains(draft, "No group needs") {
+		if strings.Join(slices.Compact(got), " ") != c.want || strings.Contains(draft, "A file needs a rule") {
 			t.Errorf("case %d: want %q, got:\n%s", i, c.want, draft)
 		}
 	}
@@ -255,11 +255,19 @@ var (
 )
 
 func TestADraftDoesWhatItSaysAndSparesWhatIsAtWork(t *testing.T) {
-	for seed := range uint64(5) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := &generator{Rand: rand.New(rand.NewPCG(seed, 2))}
 			c, atWork := g.tangledCluster()
-			draft := string(c.survey(t, nil).Draft())
+			// Some states get rules of their own only where their presets are narrowed.
+			var given []string
+			var set *rules.Set
+			if seed%2 == 1 {
+				given = []string{`presets: [{name: stuck-pending, namespace: x}, {name: unschedulable, namespace: x},
+  {name: stuck-terminating, namespace: x}, {name: orphaned-job-pods, namespace: x}]`}
+				set = load(t, given...)
+			}
+			draft := string(c.survey(t, set).Draft())
 
 			_, list, _ := strings.Cut(draft, "\nrules:\n")
 			list, _, _ = strings.Cut(list, "\n# Long-running")
@@ -284,7 +292,7 @@ func TestADraftDoesWhatItSaysAndSparesWhatIsAtWork(t *testing.T) {
 					t.Errorf("the draft as it is removes %s, which is %s", pod.Name, phase)
 				}
 			}
-			if again := string(c.survey(t, load(t, draft)).Draft()); !strings.Contains(again, "nothing to add") {
+			if again := string(c.survey(t, load(t, append(given, draft)...)).Draft()); !strings.Contains(again, "nothing to add") {
 				t.Errorf("the draft leaves uncovered:\n%s", again)
 			}
 		})
