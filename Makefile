@@ -14,13 +14,16 @@ GOROUTINE = ^\s*go \w|\.Go\(|AfterFunc\(
 CONCURRENT = $(sort $(patsubst %/,podsweep/%,$(dir $(shell grep -rlE '$(GOROUTINE)' --include='*.go' --exclude-dir=testkit internal rules sweep))))
 PACKAGING_TESTS = $(shell grep -rlx '//go:build packaging' internal test | xargs grep -ho '^func Test\w*' | cut -c6- | paste -sd'|' -)
 
-.PHONY: build demo tools test test-release test-versions test-node fuzz lint generate bench dist
+.PHONY: build demo playground tools test test-release test-versions test-node fuzz lint generate bench dist
 
 build:
 	$(BUILD) -o podsweep .
 
 demo:
 	go run ./hack/demo
+
+playground:
+	go run ./hack/playground
 
 # A test would install these itself, but would hold up others that keep time.
 tools:

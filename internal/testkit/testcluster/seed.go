@@ -71,14 +71,21 @@ func seed[T interface {
 }
 
 // DropPods takes every pod out of etcd, whatever its finalizers.
-func (c *Cluster) DropPods(ctx context.Context) error {
+func (c *Cluster) DropPods(ctx context.Context) error { return c.Drop(ctx, "pods/") }
+
+// Drop takes out the keys that start with these, such as jobs or namespaces/ci.
+func (c *Cluster) Drop(ctx context.Context, prefixes ...string) error {
 	etcd, err := c.etcd()
 	if err != nil {
 		return err
 	}
 	defer etcd.Close()
-	_, err = etcd.Delete(ctx, "/registry/pods/", clientv3.WithPrefix())
-	return err
+	for _, prefix := range prefixes {
+		if _, err := etcd.Delete(ctx, "/registry/"+prefix, clientv3.WithPrefix()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Compact drops etcd's history, which expires every continue token.
