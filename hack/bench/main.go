@@ -1,5 +1,5 @@
 // Command bench measures podsweep against kubectl and a bare client-go loop, on
-// a real control plane. It prints Markdown. docs/performance.md has the method.
+// a real control plane. It prints Markdown. docs/benchmarks.md has the method.
 package main
 
 import (

@@ -54,7 +54,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.name
-              # docs/performance.md has the measurements behind these.
+              # docs/benchmarks.md has the measurements behind these.
               resources:
                 requests:
                   cpu: 50m

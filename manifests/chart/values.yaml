@@ -98,7 +98,7 @@ rbac:
   # The same for cluster-scoped resources, such as get on nodes.
   extraClusterRules: []
 
-# docs/performance.md has the measurements behind these.
+# docs/benchmarks.md has the measurements behind these.
 resources:
   requests:
     cpu: 50m
