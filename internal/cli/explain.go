@@ -73,7 +73,7 @@ func explainCommand(streams Streams) *cobra.Command {
 		},
 	}
 	flags.addFlags(command.Flags())
-	command.Flags().BoolVar(&all, "all", false, "also show the rules that are far from matching, and the guards that do not hold")
+	command.Flags().BoolVar(&all, "all", false, "show every rule and guard, and long expressions in full")
 	return command
 }
 

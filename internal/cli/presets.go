@@ -55,7 +55,7 @@ func firstComment(file []byte) string {
 }
 
 func listPresets(streams Streams) error {
-	rows := [][]string{{"NAME", "PODS"}}
+	rows := [][]string{{"NAME", "SUMMARY"}}
 	for _, name := range rules.PresetNames() {
 		file, err := rules.Preset(name)
 		if err != nil {

@@ -36,10 +36,11 @@ func TestEveryHelpFits80Columns(t *testing.T) {
 func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
 	isolate(t)
 	const (
-		metadata = "metadata: {name: a, creationTimestamp: 2020-01-01T00:00:00Z"
-		awx      = metadata + ", labels: {ansible-awx: x, ansible-awx-job-id: x}}\nstatus: {phase: Failed}"
-		marked   = metadata + ", annotations: {podsweep/keep: 'true'}}\nstatus: {phase: Failed}"
-		running  = metadata + "}\nstatus: {phase: Running}"
+		metadata   = "metadata: {name: a, creationTimestamp: 2020-01-01T00:00:00Z"
+		awx        = metadata + ", labels: {ansible-awx: x, ansible-awx-job-id: x}}\nstatus: {phase: Failed}"
+		marked     = metadata + ", annotations: {podsweep/keep: 'true'}}\nstatus: {phase: Failed}"
+		inWorkflow = metadata + ", ownerReferences: [{apiVersion: argoproj.io/v1alpha1, kind: Workflow, name: w, uid: u}]}\nstatus: {phase: Failed}"
+		running    = metadata + "}\nstatus: {phase: Running}"
 	)
 	if err := os.WriteFile("live.yaml", []byte("rules: [{name: live, phase: Running, podName: a, olderThan: 1d}]"), 0o600); err != nil {
 		t.Fatal(err)
@@ -59,6 +60,10 @@ func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
 		{"explain a -o json" + presets, awx, []string{"jobs/finished", "mirror pod"}, []string{"Not shown"}, 10000},
 		{"explain a -f rules.yaml", marked, []string{"holds  keep mark"}, []string{"mirror pod", "unrelated"}, 20},
 		{"explain a -f rules.yaml", running, []string{"found Running"}, nil, 20},
+		{"explain a --presets any-producer", awx, []string{"...; found false", " and the rest of ", "clear guards"}, []string{"prow.k8s.io"}, 40},
+		{"explain a --presets any-producer --all", awx, []string{"prow.k8s.io"}, []string{"...;"}, 100},
+		{"explain a --presets any-producer -o json", awx, []string{"prow.k8s.io"}, nil, 1000},
+		{"explain a --presets argo", inWorkflow, []string{"finishedWhen: owner", "...; found"}, nil, 30},
 		{"plan" + presets, awx + "\n---\n{apiVersion: batch/v1, kind: Job, metadata: {name: j, managedFields: [{}]}}", []string{"1     awx/failed"}, []string{"awx/succeeded"}, 7},
 		{"plan -o json" + presets, awx, []string{`"awx/succeeded": 0`}, nil, 1000},
 		{"plan -f rules.yaml", running, []string{"no match"}, []string{"RULE"}, 1},

@@ -17,7 +17,7 @@ import (
 // An Explanation shows the steps of one verdict.
 type Explanation struct {
 	*sweep.Explanation
-	// All makes the table show every rule and guard, as the JSON always does.
+	// All makes the table show every rule and guard, and whole expressions, as the JSON always does.
 	All bool
 	// Cluster is nil for a dump.
 	Cluster *Cluster
