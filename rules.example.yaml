@@ -3,7 +3,7 @@
 #
 #   podsweep plan -f rules.example.yaml -n NAMESPACE
 #
-# docs/rules.md is the reference, and docs/recipes.md has more examples.
+# docs/rules.md is the reference, and docs/write-rules.md has more examples.
 version: 1
 
 # "podsweep presets" lists them all; "podsweep presets awx" prints one.

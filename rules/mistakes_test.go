@@ -192,9 +192,7 @@ func TestCorrectFilesGetNoWarning(t *testing.T) {
 	}
 	example, err := os.ReadFile("../rules.example.yaml")
 	noError(t, err)
-	recipes, err := os.ReadFile("../docs/recipes.md")
-	noError(t, err)
-	for _, recipe := range yamlBlock.FindAllStringSubmatch(string(recipes), -1) {
+	for _, recipe := range yamlBlock.FindAllStringSubmatch(recipePages(t), -1) {
 		files = append(files, recipe[1])
 	}
 	for _, file := range append(files, string(example)) {

@@ -21,11 +21,19 @@ func loadExample(t *testing.T) *Set {
 	return load(t, string(file))
 }
 
+func recipePages(t *testing.T) (pages string) {
+	t.Helper()
+	for _, name := range []string{"write-rules.md", "jobs.md"} {
+		page, err := os.ReadFile("../docs/" + name)
+		noError(t, err)
+		pages += string(page)
+	}
+	return pages
+}
+
 func loadRecipe(t *testing.T, heading string) *Set {
 	t.Helper()
-	page, err := os.ReadFile("../docs/recipes.md")
-	noError(t, err)
-	_, section, found := strings.Cut(string(page), "\n## "+heading+"\n")
+	_, section, found := strings.Cut(recipePages(t), "## "+heading+"\n")
 	if !found {
 		t.Fatalf("there is no recipe %q", heading)
 	}
@@ -142,8 +150,11 @@ func TestTheRecipeForTheLastThreeRuns(t *testing.T) {
 			nightly(CompleteJob("n1", day)), nightly(FailedJob("n2", 2*day)), nightly(CompleteJob("n3", 3*day)),
 			monthly(CompleteJob("m1", 30*day)), monthly(CompleteJob("m2", 60*day)), monthly(CompleteJob("m3", 90*day)),
 		},
-		Delete: {nightly(CompleteJob("n4", 4*day)), nightly(FailedJob("n5", 5*day)), monthly(CompleteJob("m4", 120*day))},
-		Ignore: {nightly(RunningJob("n0", 2*hour)), CompleteJob("by-hand", 9*day)},
+		Delete: {
+			nightly(CompleteJob("n4", 4*day)), nightly(FailedJob("n5", 5*day)), monthly(CompleteJob("m4", 120*day)),
+			CompleteJob("by-hand", 9*day),
+		},
+		Ignore: {nightly(RunningJob("n0", 2*day)), CompleteJob("recent", 23*hour)},
 	}.check(t, loadRecipe(t, "The last three runs of each CronJob"))
 }
 
@@ -181,5 +192,5 @@ func TestTheRecipeForAppliedJobsTakesOnlyThoseItNames(t *testing.T) {
 			applied("migrate").Annotate("argocd.argoproj.io/tracking-id", "shop:batch/Job:shop/migrate"),
 			applied("backfill-owned").OwnedBy("acme.io/v1", "Restore", "alive", "uid"),
 		},
-	}.check(t, loadRecipe(t, "Jobs made with `kubectl apply`"))
+	}.check(t, loadRecipe(t, "Jobs made with kubectl apply"))
 }

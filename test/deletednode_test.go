@@ -18,7 +18,7 @@ func TestTheRecipeRemovesWhatThePodCollectorLeavesOfADeletedNode(t *testing.T) {
 	w := bareWorld(t, ownCluster(t))
 	w.allow("list pods", "delete pods", "patch pods")
 	w.allowIn("", "get nodes")
-	_, section, _ := strings.Cut(page("recipes.md"), "## Pods stuck terminating")
+	_, section, _ := strings.Cut(page("write-rules.md"), "## Pods stuck terminating")
 	recipe := strings.TrimPrefix(strings.Split(section, "```")[1], "yaml")
 	w.rules(recipe)
 

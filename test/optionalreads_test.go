@@ -74,7 +74,7 @@ func TestATeamProtectsItsPodsFromTheClusterWideInstall(t *testing.T) {
 
 	mark := []string{"annotate", "namespace", team.namespace, "podsweep/keep=" + end}
 	team.ownKubectl(1, mark...).says(`cannot patch resource "namespaces"`)
-	team.typeIn(strings.Replace(team.exampleIn("permissions.md", "mark-namespace"), "awx-team", "system:serviceaccounts:awx", 1))
+	team.typeIn(strings.Replace(team.exampleIn("protect.md", "mark-namespace"), "awx-team", "system:serviceaccounts:awx", 1))
 	team.eventually("the grant", func() bool { return team.command(cluster.Kubectl, mark...).Run() == nil })
 	team.ownKubectl(1, "annotate", "namespace", elsewhere, "podsweep/keep=true").says("Forbidden")
 	team.seed(awxLeak("bare"), awxLeak("elsewhere").In(elsewhere))

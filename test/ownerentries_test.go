@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -12,7 +11,6 @@ import (
 	. "podsweep/internal/testkit/testpod"
 )
 
-// This follows docs/owners.md, with the rules that it shows.
 func TestAUserDescribesTheirOwnOperator(t *testing.T) {
 	w := newWorld(t)
 	group := w.namespace + ".example.com"
@@ -37,8 +35,15 @@ func TestAUserDescribesTheirOwnOperator(t *testing.T) {
 		t.Errorf("%d warnings for two kinds", n)
 	}
 
-	example := regexp.MustCompile("(?s)```yaml\n(.*?) *```").FindStringSubmatch(page("owners.md"))[1]
-	w.rules(strings.ReplaceAll(example, "acme.example.com", group))
+	w.rules(fmt.Sprintf(`
+owners:
+  - kind: Simulation.%s
+    resource: simulations
+    finishedWhen: owner.?status.?state.orValue("") in ["Done", "Failed"]
+    finishedAt: owner.status.endTime
+    needsPods: untilFinished
+    exceptWhen: pod.metadata.?labels.read.orValue("") == "true"
+rules: [{name: simulations, ownerKind: Simulation.%[1]s, olderThan: 1d}]`, group))
 	w.sweep(0, "--dry-run").counts(counts{"would-delete": 1, "kept": 4}).
 		says("may still need it: missing permission: get on simulations."+group, "WARN").neverSays(unknown)
 

@@ -223,7 +223,7 @@ func warningsOf(g *Group) (comments string) {
 	// The group of a custom resource always has a dot.
 	if g.Basis == ByController && strings.Count(g.Producer, ".") > 1 && len(rules.BuiltInOwners(g.Producer)) == 0 {
 		comments += comment("podsweep does not know this controller. It may run the work again if its pod") +
-			comment(`disappears. Before you delete, describe it under "owners", as docs/owners.md shows.`)
+			comment(`disappears. Before you delete, describe it under "owners", as docs/operators.md shows.`)
 	}
 	if g.Basis == ByPreset {
 		comments += comment("Your rules have this preset, but leave these pods out.")

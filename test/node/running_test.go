@@ -153,12 +153,12 @@ func (w *world) sweepUntilDeleted(pod, rules string) {
 	})
 }
 
-// recipe returns the rules file under a heading of docs/recipes.md.
+// recipe returns the rules file under a heading of docs/write-rules.md.
 func (w *world) recipe(heading string) string {
 	w.Helper()
-	page, err := os.ReadFile(filepath.Join(repository, "docs", "recipes.md"))
+	page, err := os.ReadFile(filepath.Join(repository, "docs", "write-rules.md"))
 	w.check(err)
-	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
+	_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
 	_, block, _ := strings.Cut(section, "```yaml\n")
 	rules, _, found := strings.Cut(block, "```")
 	if !found {
