@@ -66,7 +66,7 @@ func (c *Cluster) eachPod(ctx context.Context, q kube.Query, visit func(*corev1.
 	return failure
 }
 
-func (c *Cluster) eachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) (string, error) {
+func (c *Cluster) eachJob(ctx context.Context, namespace string, visit func(*batchv1.Job) error) (string, error) { //nolint:unparam // A whole list lacks no Job.
 	if err := c.client.EachJob(ctx, namespace, visit); err != nil {
 		return "", jobListError{namespace, err}
 	}

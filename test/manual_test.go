@@ -32,10 +32,10 @@ var (
 func TestTheManualShowsWhatTheCommandsPrint(t *testing.T) {
 	cluster := ownCluster(t)
 	scene, err := testscene.Start(t.Context(), cluster)
-	defer scene.Close()
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer scene.Close()
 	for _, path := range append(must(filepath.Glob("../docs/*.md")), "../README.md") {
 		content := string(must(os.ReadFile(path)))
 		if !strings.Contains(content, "```console") {

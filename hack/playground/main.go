@@ -34,10 +34,10 @@ func play(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 	scene, err := testscene.Start(ctx, cluster)
-	defer scene.Close()
 	if err != nil {
 		return err
 	}
+	defer scene.Close()
 	podsweep, err := testtool.Build("podsweep", cluster.Dir)
 	if err = errors.Join(err, scene.Reset(ctx)); err != nil {
 		return err

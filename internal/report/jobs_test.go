@@ -36,12 +36,18 @@ func reportOfJobs(t *testing.T, file, oldFile string, maxDeletes int) Report {
 	pods := []testpod.Pod{testpod.Succeeded("etl-a", 3*day).Of(etl), testpod.Succeeded("etl-b", 3*day).Of(etl), testpod.Failed("lone", day)}
 	source := sweep.OfflineWithJobs(func(context.Context) iter.Seq2[*batchv1.Job, error] {
 		return func(yield func(*batchv1.Job, error) bool) {
-			for i := 0; i < len(jobs) && yield(jobs[i].Job, nil); i++ {
+			for _, job := range jobs {
+				if !yield(job.Job, nil) {
+					return
+				}
 			}
 		}
 	}, "", func(context.Context) iter.Seq2[*corev1.Pod, error] {
 		return func(yield func(*corev1.Pod, error) bool) {
-			for i := 0; i < len(pods) && yield(pods[i].Pod, nil); i++ {
+			for _, pod := range pods {
+				if !yield(pod.Pod, nil) {
+					return
+				}
 			}
 		}
 	}, func(*rules.Set) rules.Resolver { return nothingExists{} })

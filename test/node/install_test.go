@@ -67,10 +67,10 @@ func (w *world) install(rules string, components ...string) {
 	w.kubectl("apply", "-k", ".")
 }
 
-// runCronJob lets the CronJob start one run, which must succeed, and returns its pod.
-func (w *world) runCronJob() *corev1.Pod {
+// runCronJob lets the CronJob start one run, which must succeed.
+func (w *world) runCronJob() {
 	w.Helper()
-	return w.awaitRun(w.startCronJob())
+	w.awaitRun(w.startCronJob())
 }
 
 // startCronJob returns the name of the run's pod.
