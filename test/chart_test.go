@@ -1,8 +1,10 @@
 package test
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,6 +176,7 @@ func TestChartSchemaRefusesMistypedValues(t *testing.T) {
 		"maxPerOwner: 0", "maxPerNamespace: none", "nameOverride: Sweeper", "fullnameOverride: " + strings.Repeat("a", 53),
 		"existingConfigMap: true", "image: {digest: abc}", "serviceAccount: {create: 'no'}", "serviceAccount: {annotations: {a: 1}}",
 		"serviceAccount: {account: a}", "affinity: {nodeaffinity: {}}", "pushgateway: {ca: a}", "pushgateway: {caKey: ''}", "rbac: {presets: jobs}",
+		"prometheusRule: {enable: true}", "prometheusRule: {docsURL: docs}", "prometheusRule: {docsURL: 'https://a/{{b}}'}",
 		"rbac: {marks: 'false'}", "rbac: {endsWithPod: true}",
 		"archive: {enable: true}", "archive: {retention: 30}", "archive: {retention: '30'}", "archive: {retention: 0d}", "archive: {retention: 6m}",
 		"archive: {retention: 23h}", "archive: {maxSize: 8}", "archive: {maxSize: 8GB}", "archive: {maxSize: 0Gi}", "archive: {skipLogsAfter: 0s}",
@@ -206,4 +209,34 @@ func TestChartNotesSayWhenMetricsMayCollide(t *testing.T) {
 			t.Errorf("with %s, the advice is given: %t", values, got)
 		}
 	}
+}
+
+func TestTheChartsReadmeNamesEveryValue(t *testing.T) {
+	t.Parallel()
+	var schema struct {
+		Properties map[string]struct{ Properties map[string]json.RawMessage }
+	}
+	if err := json.Unmarshal(must(os.ReadFile(chartDir+"/values.schema.json")), &schema); err != nil {
+		t.Fatal(err)
+	}
+	var values, named []string
+	for name, value := range schema.Properties {
+		// The keys of affinity are Kubernetes' own.
+		if value.Properties == nil || name == "affinity" {
+			values = append(values, name)
+			continue
+		}
+		for key := range value.Properties {
+			values = append(values, name+"."+key)
+		}
+	}
+	for line := range strings.Lines(string(must(os.ReadFile(chartDir + "/README.md")))) {
+		if row, ok := strings.CutPrefix(line, "| `"); ok {
+			cell, _, _ := strings.Cut(row, "` |")
+			named = append(named, strings.Split(cell, "`, `")...)
+		}
+	}
+	slices.Sort(values)
+	slices.Sort(named)
+	(&world{T: t}).expectStrings("the README's values", named, values...)
 }

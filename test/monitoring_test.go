@@ -36,7 +36,7 @@ func monitoringQueries(w *world) map[string]string {
 		}
 		Panels []struct {
 			Title   string
-			Targets []struct{ Expr string }
+			Targets []struct{ Expr, LegendFormat string }
 		}
 	}
 	w.check(yaml.Unmarshal(must(os.ReadFile("../manifests/monitoring/alerts.yaml")), &alerts))
@@ -57,7 +57,11 @@ func monitoringQueries(w *world) map[string]string {
 		if len(panel.Targets) != 1 {
 			w.Fatalf("%s has %d queries, and only one would be tested", panel.Title, len(panel.Targets))
 		}
-		queries[panel.Title] = panel.Targets[0].Expr
+		target := panel.Targets[0]
+		if strings.Contains(target.LegendFormat, "{{namespace}}") && !strings.Contains(target.Expr, `"several namespaces"`) {
+			w.Errorf("the legend of %s would show _all", panel.Title)
+		}
+		queries[panel.Title] = target.Expr
 	}
 	for _, variable := range dashboard.Templating.List {
 		if query, ok := strings.CutPrefix(variable.Query, "query_result"); ok {
@@ -96,7 +100,8 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 		fmt.Fprint(out, cronJobMetrics)
 	}))
 	defer state.Close()
-	w.write("prometheus.yaml", `{rule_files: ["`+repository+`/manifests/monitoring/alerts.yaml"], scrape_configs: [{job_name: pushgateway, honor_labels: true,
+	w.write("prometheus.yaml", `{global: {evaluation_interval: 1s, external_labels: {podsweep_docs: "https://example.com/docs"}},
+  rule_files: ["`+repository+`/manifests/monitoring/alerts.yaml"], scrape_configs: [{job_name: pushgateway, honor_labels: true,
   scrape_interval: 1s, static_configs: [{targets: ["`+strings.TrimPrefix(own.URL, "http://")+`", "`+state.Listener.Addr().String()+`"]}]}]}`)
 	prometheus := must(testcluster.StartWebServer(t.Context(), "prometheus", "--config.file="+w.path("prometheus.yaml"), "--storage.tsdb.path="+w.path("data")))
 	defer prometheus.Stop()
@@ -161,6 +166,8 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 	expect(queries["Left behind by namespace"], outcome, locked+" failed", open+" blocked", w.namespace+" blocked", w.namespace+" deferred")
 	expect(strings.ReplaceAll(queries["Left behind by namespace"], "$swept_namespace", open), outcome, open+" blocked")
 	expect(queries["$swept_namespace"], swept, "forbidden", locked, open, runs, w.namespace)
+	expect(queries["Pods scanned"], []string{"namespace"}, slices.Sorted(slices.Values([]string{"forbidden", runs, "several namespaces", w.namespace, w.namespace}))...)
+	expect(queries["$namespace"], []string{"namespace", "caption"}, "_all several namespaces", "forbidden forbidden", runs+" "+runs, w.namespace+" "+w.namespace)
 	expect(queries["Jobs by rule"], []string{"rule", "outcome"}, "runs blocked", "runs deleted")
 	expect(queries["PodsweepJobsBlocked"], []string{"namespace"}, runs)
 	expect(queries["PodsweepNamespaceFailing"], swept, locked)
@@ -172,6 +179,10 @@ func TestEveryQueryFindsTheMetricsOfRealSweeps(t *testing.T) {
 			t.Errorf("the dashboard and %s do not have the same query", alert)
 		}
 	}
+	w.eventually("an alert with its text", func() bool {
+		alerts := must(prometheus.Get(t.Context(), "/api/v1/alerts"))
+		return strings.Contains(alerts, "keeps failing in several namespaces.") && strings.Contains(alerts, "https://example.com/docs/monitor.md#podsweepfailing")
+	})
 }
 
 // PodsweepJobHasNoPod relies on this.

@@ -7,7 +7,8 @@ fullnameOverride: ""
 
 image:
   repository: podsweep
-  tag: latest
+  # Without it, the chart's appVersion.
+  tag: ""
   # Such as sha256:... It is used in place of the tag.
   digest: ""
   pullPolicy: IfNotPresent
@@ -16,7 +17,7 @@ imagePullSecrets: []
 schedule: "*/15 * * * *"
 # Of the schedule, such as Europe/Berlin. Without it, that of the control plane.
 timeZone: ""
-# false does not end an emergency stop; see docs/stop.md.
+# false does not end an emergency stop; see docs/monitor.md.
 suspend: false
 
 # Nothing is removed until this is false.
@@ -36,7 +37,7 @@ allNamespaces: false
 namespaceSelector: ""
 excludeNamespaces: ["kube-*"]
 
-# docs/settings.md explains these.
+# docs/commands.md explains these.
 rate: 20
 maxDeletes: 1000
 maxPerNamespace: unlimited
@@ -61,6 +62,14 @@ pushgateway:
   caConfigMap: ""
   caSecret: ""
   caKey: ca.crt
+
+# The alerts, for the Prometheus Operator. They cover every sweeper, so enable them in one release.
+prometheusRule:
+  enabled: false
+  # The labels that your Prometheus selects its rules by.
+  labels: {}
+  # The URL of your copy of docs/, for each alert's runbook_url.
+  docsURL: ""
 
 archive:
   enabled: false

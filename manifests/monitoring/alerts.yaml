@@ -1,5 +1,9 @@
 # Prometheus must scrape the Pushgateway with honor_labels: true. The times
-# suit a run every 15 minutes. docs/alerts.md says what to do about each.
+# suit a run every 15 minutes. docs/monitor.md says what to do about each.
+#
+# To make each runbook_url a link, set Prometheus's external label podsweep_docs to
+# the URL of your copy of docs/, with no slash at the end. An external label also goes
+# on remote writes; if you do not want that, replace "docs" below with the URL.
 groups:
   # A sweeper that changes mode leaves its old group on the Pushgateway, so these
   # look only at the mode that ran last.
@@ -15,7 +19,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: podsweep has not succeeded in {{ $labels.namespace }} for over two hours.
+          summary: podsweep has not succeeded in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} for over two hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepnorecentsuccess'
 
       - alert: PodsweepFailing
         expr: |
@@ -25,7 +30,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: podsweep keeps failing in {{ $labels.namespace }}.
+          summary: podsweep keeps failing in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }}.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepfailing'
 
       - alert: PodsweepBacklogGrowing
         expr: |
@@ -35,7 +41,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Pods or Jobs leak in {{ $labels.namespace }} faster than podsweep may remove them.
+          summary: Pods or Jobs leak in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} faster than podsweep may remove them.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepbackloggrowing'
 
       - alert: PodsweepPodsBlocked
         expr: |
@@ -45,7 +52,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Pods of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
+          summary: Pods of the rule {{ $labels.rule }} have been blocked in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} for six hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweeppodsblocked'
 
       - alert: PodsweepJobsBlocked
         expr: |
@@ -55,7 +63,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Jobs of the rule {{ $labels.rule }} have been blocked in {{ $labels.namespace }} for six hours.
+          summary: Jobs of the rule {{ $labels.rule }} have been blocked in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} for six hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepjobsblocked'
 
       # A run with no pod due reads no marks and pushes 1. The window bridges such
       # runs, also for pods that become due once a day.
@@ -66,7 +75,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: podsweep lacks a permission in {{ $labels.namespace }}, and ignores teams' marks on Jobs, CronJobs or Namespaces.
+          summary: podsweep lacks a permission in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }}, and ignores teams' marks on Jobs, CronJobs or Namespaces.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepmarksignored'
 
       # These two are for a sweeper of many namespaces, whose namespace is _all.
       - alert: PodsweepNamespaceFailing
@@ -78,6 +88,7 @@ groups:
           severity: warning
         annotations:
           summary: podsweep keeps failing to remove pods in {{ $labels.swept_namespace }}.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepnamespacefailing'
 
       - alert: PodsweepNamespaceBlocked
         expr: |
@@ -88,6 +99,7 @@ groups:
           severity: info
         annotations:
           summary: Pods have been blocked in {{ $labels.swept_namespace }} for six hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepnamespaceblocked'
 
       # An archive that retention holds at its size has no trend, and does not fire this.
       - alert: PodsweepArchiveFillingUp
@@ -101,7 +113,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The archive's volume of the sweeper for {{ $labels.namespace }} will be full within four days.
+          summary: The archive's volume of the sweeper for {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} will be full within four days.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweeparchivefillingup'
 
       - alert: PodsweepArchiveFull
         expr: |
@@ -111,7 +124,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The archive's volume of the sweeper for {{ $labels.namespace }} has less than 64 MiB free.
+          summary: The archive's volume of the sweeper for {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} has less than 64 MiB free.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweeparchivefull'
 
       - alert: PodsweepLeftInDryRun
         expr: |
@@ -123,7 +137,8 @@ groups:
         labels:
           severity: info
         annotations:
-          summary: podsweep has been in dry run in {{ $labels.namespace }} for a week.
+          summary: podsweep has been in dry run in {{ reReplaceAll "^_all$" "several namespaces" $labels.namespace }} for a week.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepleftindryrun'
 
   # These read kube-state-metrics, so they need no push. Here namespace is the
   # CronJob's own.
@@ -146,6 +161,7 @@ groups:
           severity: warning
         annotations:
           summary: The Jobs of {{ $labels.namespace }}/{{ $labels.cronjob }} cannot create their pod; a quota may be full.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepjobhasnopod'
 
       # The wait gives a CronJob that was just resumed the time for one run.
       - alert: PodsweepNoSuccessfulJob
@@ -160,6 +176,7 @@ groups:
           severity: warning
         annotations:
           summary: No Job of {{ $labels.namespace }}/{{ $labels.cronjob }} has succeeded for over two hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepnosuccessfuljob'
 
       - alert: PodsweepSuspended
         expr: |
@@ -169,3 +186,4 @@ groups:
           severity: warning
         annotations:
           summary: The CronJob {{ $labels.namespace }}/{{ $labels.cronjob }} has been suspended for two hours.
+          runbook_url: '{{ or $externalLabels.podsweep_docs "docs" }}/monitor.md#podsweepsuspended'

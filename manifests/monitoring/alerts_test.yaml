@@ -17,9 +17,13 @@ tests:
         eval_time: 3h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: stopped}
-            exp_annotations: {summary: podsweep has not succeeded in stopped for over two hours.}
+            exp_annotations:
+              summary: podsweep has not succeeded in stopped for over two hours.
+              runbook_url: docs/monitor.md#podsweepnorecentsuccess
           - exp_labels: {severity: warning, job: podsweep, namespace: failed-once}
-            exp_annotations: {summary: podsweep has not succeeded in failed-once for over two hours.}
+            exp_annotations:
+              summary: podsweep has not succeeded in failed-once for over two hours.
+              runbook_url: docs/monitor.md#podsweepnorecentsuccess
 
   - name: failing
     interval: 1m
@@ -36,7 +40,9 @@ tests:
         eval_time: 1h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: broken, mode: run}
-            exp_annotations: {summary: podsweep keeps failing in broken.}
+            exp_annotations:
+              summary: podsweep keeps failing in broken.
+              runbook_url: docs/monitor.md#podsweepfailing
 
   - name: backlog growing
     interval: 1m
@@ -52,9 +58,13 @@ tests:
         eval_time: 4h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: leaking}
-            exp_annotations: {summary: Pods or Jobs leak in leaking faster than podsweep may remove them.}
+            exp_annotations:
+              summary: Pods or Jobs leak in leaking faster than podsweep may remove them.
+              runbook_url: docs/monitor.md#podsweepbackloggrowing
           - exp_labels: {severity: warning, job: podsweep, namespace: only-jobs}
-            exp_annotations: {summary: Pods or Jobs leak in only-jobs faster than podsweep may remove them.}
+            exp_annotations:
+              summary: Pods or Jobs leak in only-jobs faster than podsweep may remove them.
+              runbook_url: docs/monitor.md#podsweepbackloggrowing
 
   - name: pods blocked for long
     interval: 1m
@@ -70,7 +80,9 @@ tests:
         eval_time: 7h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: ci, mode: run, rule: orphans}
-            exp_annotations: {summary: Pods of the rule orphans have been blocked in ci for six hours.}
+            exp_annotations:
+              summary: Pods of the rule orphans have been blocked in ci for six hours.
+              runbook_url: docs/monitor.md#podsweeppodsblocked
 
   - name: Jobs blocked for long
     interval: 1m
@@ -86,7 +98,9 @@ tests:
         eval_time: 7h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: ci, mode: run, rule: runs}
-            exp_annotations: {summary: Jobs of the rule runs have been blocked in ci for six hours.}
+            exp_annotations:
+              summary: Jobs of the rule runs have been blocked in ci for six hours.
+              runbook_url: docs/monitor.md#podsweepjobsblocked
 
   - name: left in dry run
     interval: 5m
@@ -100,7 +114,9 @@ tests:
         eval_time: 8d
         exp_alerts:
           - exp_labels: {severity: info, job: podsweep, namespace: forgotten}
-            exp_annotations: {summary: podsweep has been in dry run in forgotten for a week.}
+            exp_annotations:
+              summary: podsweep has been in dry run in forgotten for a week.
+              runbook_url: docs/monitor.md#podsweepleftindryrun
 
   - name: by swept namespace
     interval: 1m
@@ -121,13 +137,17 @@ tests:
         eval_time: 45m
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: _all, mode: run, swept_namespace: ci}
-            exp_annotations: {summary: podsweep keeps failing to remove pods in ci.}
+            exp_annotations:
+              summary: podsweep keeps failing to remove pods in ci.
+              runbook_url: docs/monitor.md#podsweepnamespacefailing
       - {alertname: PodsweepNamespaceBlocked, eval_time: 5h}
       - alertname: PodsweepNamespaceBlocked
         eval_time: 7h
         exp_alerts:
           - exp_labels: {severity: info, job: podsweep, namespace: _all, mode: run, swept_namespace: ml}
-            exp_annotations: {summary: Pods have been blocked in ml for six hours.}
+            exp_annotations:
+              summary: Pods have been blocked in ml for six hours.
+              runbook_url: docs/monitor.md#podsweepnamespaceblocked
 
   - name: the archive on a volume of 10 GB
     interval: 1m
@@ -158,13 +178,17 @@ tests:
         eval_time: 8h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: filling, mode: run}
-            exp_annotations: {summary: The archive's volume of the sweeper for filling will be full within four days.}
+            exp_annotations:
+              summary: The archive's volume of the sweeper for filling will be full within four days.
+              runbook_url: docs/monitor.md#podsweeparchivefillingup
       - {alertname: PodsweepArchiveFull, eval_time: 15m}
       - alertname: PodsweepArchiveFull
         eval_time: 8h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: full, mode: run}
-            exp_annotations: {summary: The archive's volume of the sweeper for full has less than 64 MiB free.}
+            exp_annotations:
+              summary: The archive's volume of the sweeper for full has less than 64 MiB free.
+              runbook_url: docs/monitor.md#podsweeparchivefull
 
   - name: Jobs with no pod
     interval: 1m
@@ -221,9 +245,13 @@ tests:
         eval_time: 30m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: quota, cronjob: podsweep}
-            exp_annotations: {summary: "The Jobs of quota/podsweep cannot create their pod; a quota may be full."}
+            exp_annotations:
+              summary: "The Jobs of quota/podsweep cannot create their pod; a quota may be full."
+              runbook_url: docs/monitor.md#podsweepjobhasnopod
           - exp_labels: {severity: warning, namespace: helm, cronjob: ops-podsweep}
-            exp_annotations: {summary: "The Jobs of helm/ops-podsweep cannot create their pod; a quota may be full."}
+            exp_annotations:
+              summary: "The Jobs of helm/ops-podsweep cannot create their pod; a quota may be full."
+              runbook_url: docs/monitor.md#podsweepjobhasnopod
 
   - name: marks that are refused once a day, with idle runs between, until the permission is granted
     interval: 5m
@@ -240,17 +268,23 @@ tests:
         eval_time: 65m
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
-            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+            exp_annotations:
+              summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."
+              runbook_url: docs/monitor.md#podsweepmarksignored
       - alertname: PodsweepMarksIgnored
         eval_time: 24h55m
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
-            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+            exp_annotations:
+              summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."
+              runbook_url: docs/monitor.md#podsweepmarksignored
       - alertname: PodsweepMarksIgnored
         eval_time: 40h
         exp_alerts:
           - exp_labels: {severity: warning, job: podsweep, namespace: daily, mode: run}
-            exp_annotations: {summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."}
+            exp_annotations:
+              summary: "podsweep lacks a permission in daily, and ignores teams' marks on Jobs, CronJobs or Namespaces."
+              runbook_url: docs/monitor.md#podsweepmarksignored
       - {alertname: PodsweepMarksIgnored, eval_time: 51h}
 
   - name: CronJobs, with nothing on the Pushgateway
@@ -281,12 +315,33 @@ tests:
         eval_time: 3h
         exp_alerts:
           - exp_labels: {severity: warning, namespace: never, cronjob: podsweep}
-            exp_annotations: {summary: No Job of never/podsweep has succeeded for over two hours.}
+            exp_annotations:
+              summary: No Job of never/podsweep has succeeded for over two hours.
+              runbook_url: docs/monitor.md#podsweepnosuccessfuljob
           - exp_labels: {severity: warning, namespace: stopped, cronjob: ops-podsweep}
-            exp_annotations: {summary: No Job of stopped/ops-podsweep has succeeded for over two hours.}
+            exp_annotations:
+              summary: No Job of stopped/ops-podsweep has succeeded for over two hours.
+              runbook_url: docs/monitor.md#podsweepnosuccessfuljob
       - {alertname: PodsweepSuspended, eval_time: 110m}
       - alertname: PodsweepSuspended
         eval_time: 3h
         exp_alerts:
           - exp_labels: {severity: warning, namespace: suspended, cronjob: podsweep}
-            exp_annotations: {summary: The CronJob suspended/podsweep has been suspended for two hours.}
+            exp_annotations:
+              summary: The CronJob suspended/podsweep has been suspended for two hours.
+              runbook_url: docs/monitor.md#podsweepsuspended
+
+  - name: a sweeper of several namespaces, and a place for the docs
+    interval: 1m
+    external_labels: {podsweep_docs: https://example.com/podsweep/docs}
+    input_series:
+      - {series: 'podsweep_run_success{job="podsweep", namespace="_all", mode="run"}', values: 0+0x60}
+      - {series: 'podsweep_last_run_timestamp_seconds{job="podsweep", namespace="_all", mode="run"}', values: 0+60x60}
+    alert_rule_test:
+      - alertname: PodsweepFailing
+        eval_time: 1h
+        exp_alerts:
+          - exp_labels: {severity: warning, job: podsweep, namespace: _all, mode: run}
+            exp_annotations:
+              summary: podsweep keeps failing in several namespaces.
+              runbook_url: https://example.com/podsweep/docs/monitor.md#podsweepfailing
