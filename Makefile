@@ -1,10 +1,11 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
+# Where the krew manifest says that the archives are.
+DOWNLOAD_URL ?= .
 KUBERNETES_VERSIONS ?= 1.29.4 1.34.3
 FUZZTIME ?= 1m
 
-SHIPPED = LICENSE README.md rules.example.yaml rules/rules.schema.json docs manifests
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 # The end-to-end tests build the binary themselves, which Go's test cache cannot
 # see, and they spend most of their time waiting for servers. Vetting is left to lint.
@@ -65,13 +66,14 @@ generate:
 bench:
 	go run ./hack/bench $(BENCH)
 
+# goreleaser has no flag for its targets or its directory, which must be empty. So it gets
+# an edited copy of its settings, and other files in DIST are safe.
 dist:
-	mkdir -p '$(DIST)'
-	rm -f '$(DIST)'/podsweep_*.tar.gz
 	set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
-	for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o "$$stage/podsweep" .; \
-		tar -czf '$(DIST)'/podsweep_$(VERSION)_$${os}_$$arch.tar.gz -C "$$stage" podsweep -C '$(CURDIR)' $(SHIPPED); \
-	done
-	cd '$(DIST)' && $$(command -v sha256sum || echo shasum -a 256) podsweep_*.tar.gz > checksums.txt
+	goreleaser=$$(go run ./hack/tool goreleaser); syft=$$(go run ./hack/tool syft); \
+	targets=$$(echo $(PLATFORMS) | tr '/ ' '_,'); \
+	{ sed "s/targets: .*/targets: [$$targets]/" .goreleaser.yaml; echo "dist: $$stage"; } | \
+		PATH="$${syft%/*}:$$PATH" VERSION='$(VERSION)' DOWNLOAD_URL='$(DOWNLOAD_URL)' "$$goreleaser" release --snapshot --config -; \
+	mkdir -p '$(DIST)'; \
+	rm -f '$(DIST)'/podsweep_*.tar.gz '$(DIST)'/podsweep_*.sbom.json; \
+	cp "$$stage"/podsweep_*.tar.gz "$$stage"/podsweep_*.sbom.json "$$stage/checksums.txt" "$$stage/krew/podsweep.yaml" '$(DIST)'

@@ -21,19 +21,36 @@ func buildingWorld(t *testing.T) *world {
 
 func TestTheBinaryOfAnArchiveSweeps(t *testing.T) {
 	w := buildingWorld(t)
-	w.build(repository, "make", "dist", "DIST="+w.dir, "VERSION=v9.9.9", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
+	w.build(repository, "make", "dist", "DIST="+w.dir, "VERSION=v9.9.9", "DOWNLOAD_URL=https://example.com/v9.9.9", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 	archive := fmt.Sprintf("podsweep_v9.9.9_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
-	if got, want := string(must(os.ReadFile(w.path("checksums.txt")))), fmt.Sprintf("%x  %s\n", sha256.Sum256(must(os.ReadFile(w.path(archive)))), archive); got != want {
+	sum := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(w.path(archive)))))
+	if got, want := string(must(os.ReadFile(w.path("checksums.txt")))), sum+"  "+archive+"\n"; got != want {
 		t.Errorf("checksums: %q, want %q", got, want)
 	}
 	w.build(w.dir, "tar", "-xzf", archive)
+	w.build(w.dir, "ls", "LICENSE", "README.md", "CONTRIBUTING.md", "rules/rules.schema.json", "docs/install.md", "manifests/chart/templates/cronjob.yaml")
+	w.command("cat", archive+".sbom.json").exits(0).says(`"spdxVersion"`, "k8s.io/client-go")
+	w.command("cat", "podsweep.yaml").exits(0).says("kind: Plugin", "version: v9.9.9\n", "bin: podsweep\n", "uri: https://example.com/v9.9.9/"+archive+"\n", "sha256: "+sum+"\n")
 	w.command(w.path("podsweep"), "--version").exits(0).says("v9.9.9")
 	w.command(w.path("podsweep"), "run", "-f", "rules.example.yaml", "-o", "json").exits(0).reports(outcomes{"leak": "deleted"})
+
+	// krew installs a plug-in as a link with this name.
+	w.check(os.Symlink(w.path("podsweep"), w.path("kubectl-podsweep")))
+	w.seed(awxLeak("second"))
+	w.env = []string{"PATH=" + w.dir}
+	w.command(w.cluster.Kubectl, "podsweep", "run", "-f", "rules.example.yaml", "-o", "json").exits(0).reports(outcomes{"second": "deleted"})
+	w.command(w.cluster.Kubectl, "podsweep", "plan", "--help").exits(0).says("kubectl podsweep plan")
+}
+
+func TestGoreleaserAcceptsItsSettings(t *testing.T) {
+	w := newWorld(t)
+	w.tool("goreleaser", "check", repository+"/.goreleaser.yaml").exits(0)
 }
 
 func TestTheBinaryFromGoInstallSweeps(t *testing.T) {
 	w := buildingWorld(t)
-	w.build(repository, "env", "GOBIN="+w.dir, "go", "install", ".")
+	w.build(w.dir, "git", "clone", "--quiet", repository, "clone")
+	w.build(w.path("clone"), "env", "GOBIN="+w.dir, "go", "install", ".")
 	w.env = []string{"PODSWEEP_RULES="}
 	w.command(w.path("podsweep"), "run", "--presets", "awx", "-o", "json").exits(0).reports(outcomes{"leak": "deleted"})
 }

@@ -13,7 +13,10 @@ import (
 	"podsweep/internal/testkit/testtool"
 )
 
-const workflowFile = "../manifests/ci/github-actions.yaml"
+const (
+	reviewWorkflow  = "../manifests/ci/github-actions.yaml"
+	releaseWorkflow = "../.github/workflows/release.yaml"
+)
 
 type workflowStep struct {
 	ID, Name, If, Run string
@@ -26,19 +29,21 @@ type workflow struct {
 	Jobs     map[string]struct{ Steps []workflowStep }
 }
 
-func readWorkflow(w *world) (f workflow) {
-	w.check(yaml.Unmarshal(must(os.ReadFile(workflowFile)), &f))
+func readWorkflow(w *world, path string) (f workflow) {
+	w.check(yaml.Unmarshal(must(os.ReadFile(path)), &f))
 	return f
 }
 
-func TestTheWorkflowPassesActionlint(t *testing.T) {
+func TestTheWorkflowsPassActionlint(t *testing.T) {
 	w := newWorld(t)
-	w.tool("actionlint", "-shellcheck", must(testtool.Find("shellcheck")), must(filepath.Abs(workflowFile))).exits(0)
-	for _, job := range readWorkflow(w).Jobs {
-		for _, step := range job.Steps {
-			// actionlint knows only some of the values that a pull request controls.
-			if strings.Contains(step.Run, "${{") {
-				t.Errorf("%s: an expression becomes part of the script; pass it through env", step.Name)
+	for _, path := range append(must(filepath.Glob("../.github/workflows/*")), reviewWorkflow) {
+		w.tool("actionlint", "-shellcheck", must(testtool.Find("shellcheck")), must(filepath.Abs(path))).exits(0)
+		for _, job := range readWorkflow(w, path).Jobs {
+			for _, step := range job.Steps {
+				// actionlint knows only some of the values that a pull request controls.
+				if strings.Contains(step.Run, "${{") {
+					t.Errorf("%s: an expression becomes part of the script; pass it through env", step.Name)
+				}
 			}
 		}
 	}
@@ -64,8 +69,8 @@ func (w *world) pullRequest(baseRules, newRules string) {
 
 // runJob runs a job's scripts as GitHub's runner does, with the built binary in
 // place of the build. It returns the names of the steps that failed, and the log.
-func (w *world) runJob(name string, expressions map[string]string, env ...string) (failed []string, log string) {
-	f := readWorkflow(w)
+func (w *world) runJob(file, name string, expressions map[string]string, env ...string) (failed []string, log string) {
+	f := readWorkflow(w, file)
 	shell := map[string][]string{"": {"-e"}, "bash": {"--noprofile", "--norc", "-eo", "pipefail"}}[f.Defaults.Run.Shell]
 	path := []string{w.path("bin"), filepath.Dir(binary), filepath.Dir(must(testtool.Find("kustomize"))), os.Getenv("PATH")}
 	w.write("temp/summary.md", "")
@@ -75,7 +80,7 @@ func (w *world) runJob(name string, expressions map[string]string, env ...string
 		}
 		p := w.command("bash", append(slices.Clone(shell), "-c", step.Run)...)
 		p.Env = testtool.CleanEnvironment(w.dir, "PATH="+strings.Join(path, ":"), "RUNNER_TEMP="+w.path("temp"),
-			"GITHUB_STEP_SUMMARY="+w.path("temp/summary.md"), "GITHUB_REPOSITORY=acme/gitops")
+			"GITHUB_STEP_SUMMARY="+w.path("temp/summary.md"), "GITHUB_SERVER_URL=https://git.example.com", "GITHUB_REPOSITORY=acme/gitops")
 		variables := maps.Clone(f.Env)
 		maps.Copy(variables, step.Env)
 		for variable, value := range variables {
@@ -144,7 +149,7 @@ func TestTheWorkflowReviewsAPullRequest(t *testing.T) {
 				secrets["secrets.REVIEW_KUBECONFIG"] = string(must(os.ReadFile(w.path("kubeconfig"))))
 				env = append([]string{"NAMESPACES=" + w.namespace}, env...)
 			}
-			failed, log := w.runJob("review", secrets, env...)
+			failed, log := w.runJob(reviewWorkflow, "review", secrets, env...)
 			if !slices.Equal(failed, c.failed) {
 				t.Errorf("failed steps: %q, want %q\n%s", failed, c.failed, log)
 			}
@@ -174,9 +179,47 @@ func TestTheWorkflowKeepsOneComment(t *testing.T) {
 	w.write("bin/gh", "#!/bin/sh\ncase $* in *--method*) echo \"$@\" ;; *) printf %s \"$EARLIER\" ;; esac\n")
 	w.check(os.Chmod(w.path("bin/gh"), 0o700))
 	for earlier, want := range map[string]string{"": "POST repos/acme/gitops/issues/7/comments ", "41\n42\n": "PATCH repos/acme/gitops/issues/comments/42 "} {
-		failed, log := w.runJob("comment", map[string]string{"github.event.pull_request.number": "7"}, "EARLIER="+earlier)
+		failed, log := w.runJob(reviewWorkflow, "comment", map[string]string{"github.event.pull_request.number": "7"}, "EARLIER="+earlier)
 		if failed != nil || !strings.Contains(log, want) || strings.Count(log, "\n") != 1 {
 			t.Errorf("after the comments %q: failed %q, calls %q; want %q", earlier, failed, log, want)
 		}
 	}
+}
+
+func TestTheReleaseWorkflowPublishesWhatItsSettingsName(t *testing.T) {
+	w := siteWorld(t)
+	// These stand in for the registry and GitHub, and print their calls. The chart is really packaged.
+	for program, script := range map[string]string{
+		"docker": `echo docker "$@"`,
+		"gh":     `echo gh "$@"`,
+		"helm":   `if [ "$1" = package ]; then exec '` + must(testtool.Find("helm")) + `' "$@"; fi; echo helm "$@"`,
+	} {
+		w.write("bin/"+program, "#!/bin/sh\n"+script+"\n")
+		w.check(os.Chmod(w.path("bin/"+program), 0o700))
+	}
+	settings := map[string]string{
+		"github.ref_name": "v1.2.3-rc.1", "vars.REGISTRY": "registry.example.com/acme", "vars.REGISTRY_USER": "robot",
+		"secrets.REGISTRY_PASSWORD": "hidden", "secrets.REGISTRY_PASSWORD != ''": "true",
+	}
+	for _, wrong := range []string{"VERSION=v1.2", "VERSION=v1.2.3+build", "REGISTRY=", "REGISTRY=acme/tools", "REGISTRY_USER=", "HAS_PASSWORD=false"} {
+		if failed, log := w.runJob(releaseWorkflow, "release", settings, wrong); failed == nil || !strings.HasPrefix(log, "::error::") {
+			t.Fatalf("with %s: failed %q\n%s", wrong, failed, log)
+		}
+	}
+
+	failed, log := w.runJob(releaseWorkflow, "release", settings)
+	if failed != nil || strings.Contains(log, "hidden") {
+		t.Fatalf("a step failed (%q), or shows the password:\n%s", failed, log)
+	}
+	const image, chart = "registry.example.com/acme/podsweep:v1.2.3-rc.1", "dist/podsweep-1.2.3-rc.1.tgz"
+	for _, call := range []string{
+		"docker login registry.example.com ", "--tag " + image + " --push", "helm push " + chart + " oci://registry.example.com/acme/charts\n",
+		"gh release create v1.2.3-rc.1 --repo acme/gitops ", "--prerelease=true " + chart,
+	} {
+		if !strings.Contains(log, call) {
+			t.Errorf("no %q in:\n%s", call, log)
+		}
+	}
+	w.tool("helm", "template", chart, "--kube-version", "1.29.0", "--set", "prometheusRule.enabled=true").exits(0).
+		says(`image: "`+image+`"`, "https://git.example.com/acme/gitops/blob/v1.2.3-rc.1/docs/monitor.md#podsweepfailing")
 }

@@ -37,6 +37,10 @@ func sourceOf(name string) source {
 		return source{dir: "golangci-lint-2.12.2", conda: []string{"golangci-lint=2.12.2"}, module: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2"}
 	case "actionlint":
 		return source{dir: "actionlint-1.7.12", conda: []string{"actionlint=1.7.12"}, module: "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"}
+	case "goreleaser":
+		return source{dir: "goreleaser-2.11.2", conda: []string{"goreleaser=2.11.2"}, module: "github.com/goreleaser/goreleaser/v2@v2.11.2"}
+	case "syft":
+		return source{dir: "syft-1.44.0", conda: []string{"syft=1.44.0"}, module: "github.com/anchore/syft/cmd/syft@v1.44.0"}
 	case "shellcheck":
 		return source{dir: "shellcheck-0.11.0", conda: []string{"shellcheck=0.11.0"}, debian: "shellcheck"}
 	case "pushgateway":
