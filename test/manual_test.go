@@ -26,7 +26,7 @@ var (
 	varying = regexp.MustCompile(`\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?|\d\d:\d\d:\d\d|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|127\.0\.0\.1:\d+|durationSeconds\W+[\d.]+`)
 )
 
-// Each page starts on a fresh scene, in an empty directory. A yaml block whose
+// Each page starts on a fresh scene, beside a copy of manifests/. A yaml block whose
 // first line is "# NAME.yaml" is saved there. Each command of a console block runs
 // at a terminal, and must print what follows it; a line "..." stands for any lines.
 func TestTheManualShowsWhatTheCommandsPrint(t *testing.T) {
@@ -44,6 +44,7 @@ func TestTheManualShowsWhatTheCommandsPrint(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			w := &world{T: t, cluster: cluster, dir: t.TempDir()}
 			w.check(scene.Reset(t.Context()))
+			w.check(os.CopyFS(w.path("manifests"), os.DirFS("../manifests")))
 			w.env = testtool.CleanEnvironment(w.dir, "KUBECONFIG="+scene.Kubeconfig, "NO_COLOR=1", "TERM=xterm",
 				"PATH="+strings.Join([]string{filepath.Dir(binary), filepath.Dir(cluster.Kubectl), os.Getenv("PATH")}, ":"))
 			if shown := fencedBlock.ReplaceAllStringFunc(content, w.followBlock); *update {
