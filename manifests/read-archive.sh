@@ -1,7 +1,7 @@
 #!/bin/sh
 # Reads the archive on its claim: runs one podsweep command in a Job made from
 # the installed CronJob, prints the output, and deletes the Job.
-# docs/history.md says more.
+# docs/logs.md says more.
 set -eu
 
 fail() {

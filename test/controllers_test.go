@@ -27,7 +27,7 @@ func (w *world) expectJobRefused(reason string) {
 	w.Helper()
 	w.kubectl("", "create", "job", "refused", "--from=cronjob/podsweep")
 	w.eventually(reason, func() bool {
-		return strings.Contains(w.typeIn(w.exampleIn("stop.md", "FailedCreate")).output(), reason)
+		return strings.Contains(w.typeIn(w.exampleIn("monitor.md", "FailedCreate")).output(), reason)
 	})
 	w.kubectl("", "delete", "job", "refused")
 }
@@ -51,7 +51,7 @@ func leavesAFullQuota(w *world, install func(), part string) {
 	const overlay = "manifests/overlays/own-namespace/kustomization.yaml"
 	w.write(overlay, strings.NewReplacer("value: awx", "value: "+swept, "namespace: podsweep", "namespace: "+own+"\ncomponents: [../../components/enforcing]").
 		Replace(string(must(os.ReadFile(w.path(overlay))))))
-	w.typeIn(strings.ReplaceAll(w.exampleIn("stop.md", part), "-n podsweep", "--set dryRun=false -n "+own))
+	w.typeIn(strings.ReplaceAll(w.exampleIn("monitor.md", part), "-n podsweep", "--set dryRun=false -n "+own))
 	w.awaitGrant(own+":podsweep", swept, []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"delete"}}})
 	w.namespace = own
 	w.expectJobAdmitted()

@@ -107,7 +107,7 @@ func TestMetricsAfterEachKindOfRun(t *testing.T) {
 	}
 	w.expectMetrics("dry-run", dry)
 
-	// The way to drop a group that docs/alerts.md gives.
+	// The way to drop a group that docs/monitor.md gives.
 	for _, mode := range []string{"run", "dry-run"} {
 		drop := must(http.NewRequestWithContext(t.Context(), http.MethodDelete, gateway.URL+"/metrics/job/podsweep/namespace/"+w.namespace+"/mode/"+mode, nil))
 		response, err := http.DefaultClient.Do(drop)

@@ -45,8 +45,8 @@ func monitoringQueries(w *world) map[string]string {
 	for _, group := range alerts.Groups {
 		for _, rule := range group.Rules {
 			queries[rule.Alert] = rule.Expr
-			if !strings.Contains(page("alerts.md"), "## "+rule.Alert+"\n") {
-				w.Errorf("docs/alerts.md does not cover %s", rule.Alert)
+			if !strings.Contains(page("monitor.md"), "## "+rule.Alert+"\n") {
+				w.Errorf("docs/monitor.md does not cover %s", rule.Alert)
 			}
 			if !strings.Contains(tests, "- alertname: "+rule.Alert+"\n") || !strings.Contains(tests, "{alertname: "+rule.Alert+",") {
 				w.Errorf("alerts_test.yaml must show %s both firing and silent", rule.Alert)

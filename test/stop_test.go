@@ -47,10 +47,10 @@ func TestTheEmergencyStopHolds(t *testing.T) {
 			}
 			apply(w, "@hourly")
 			w.kubectl("", "create", "job", "running", "--from=cronjob/podsweep")
-			w.typeIn(w.exampleIn("stop.md", `"suspend":true`)).says(`"running" deleted`)
+			w.typeIn(w.exampleIn("monitor.md", `"suspend":true`)).says(`"running" deleted`)
 			apply(w, "@daily")
 			expect("after a stop and an apply", "@daily true")
-			w.typeIn(w.exampleIn("stop.md", `"suspend":false`))
+			w.typeIn(w.exampleIn("monitor.md", `"suspend":false`))
 			expect("after the start", "@daily false")
 
 			switch name {

@@ -1,5 +1,5 @@
 // Package archive writes a pod's manifest and logs, or a Job's manifest, to
-// disk, durably, before its removal. docs/audit.md describes the layout.
+// disk, durably, before its removal. docs/design.md describes the layout.
 package archive
 
 import (

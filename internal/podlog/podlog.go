@@ -1,5 +1,5 @@
 // Package podlog copies a container's log, and proves that the copy is
-// complete. docs/audit.md says when a log is complete, and when it is gone.
+// complete. docs/design.md says when a log is complete, and when it is gone.
 package podlog
 
 import (

@@ -57,14 +57,14 @@ func TestTheCronJobArchivesRealLogs(t *testing.T) {
 
 var documentedRead = regexp.MustCompile(`(?m)^manifests/read-archive\.sh -n ci logs build-7 -c main\b`)
 
-// readLogFromClaim runs the command of docs/history.md, in the copy of the manifests that install made.
+// readLogFromClaim runs the command of docs/logs.md, in the copy of the manifests that install made.
 func (w *world) readLogFromClaim(pod, container string) string {
 	w.Helper()
-	page, err := os.ReadFile(repository + "/docs/history.md")
+	page, err := os.ReadFile(repository + "/docs/logs.md")
 	w.check(err)
 	line := strings.NewReplacer(" ci ", " "+w.namespace+" ", "build-7", pod, "-c main", "-c "+container).Replace(documentedRead.FindString(string(page)))
 	if line == "" {
-		w.Fatalf("docs/history.md has no line like %s", documentedRead)
+		w.Fatalf("docs/logs.md has no line like %s", documentedRead)
 	}
 	var stderr bytes.Buffer
 	command := exec.CommandContext(w.Context(), "sh", "-c", line)
