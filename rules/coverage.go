@@ -10,7 +10,7 @@ import (
 
 // Covering returns the rules that would remove, report or keep a pod, now or
 // once it is old enough. A removing rule does not count if a guard stops it that
-// time alone does not end. It makes no look-up, and leaves ranks out. It takes
+// time alone does not end, other than a keep mark. It makes no look-up, and leaves ranks out. It takes
 // every node to be ready and every owner to exist, and the owner of a finished
 // pod to finish in the end.
 func (set *Set) Covering(pod *corev1.Pod, now time.Time) []string {
@@ -54,6 +54,10 @@ func (e *evaluation) covering(owners Answer) (names []string) {
 
 // stops reports whether a rule that matches would leave the pod where it is, against its action.
 func (e *evaluation) stops(r *rule) bool {
+	// Someone has decided about a marked pod, so it needs no other rule.
+	if longestKeep(&e.pod.ObjectMeta, e.now).truth == yes {
+		return false
+	}
 	switch r.action {
 	case actionForce:
 		return e.guardAgainst(actionForce).truth != no || len(e.unlistedFinalizers(r)) > 0

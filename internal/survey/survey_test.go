@@ -115,6 +115,7 @@ rules:
 - {name: sim-finished, phase: Succeeded, ownerKind: Sim.acme.io, olderThan: 1h}`
 	sim := func(pod Pod) Pod { return pod.OwnedBy("acme.io/v1", "Sim", "x") }
 	pods := []Pod{
+		Failed("marked", day).AWX().Label("podsweep/keep=true"),
 		Failed("awx", day).AWX(), Failed("later", day).Label("app=later"), Failed("kept", day).Label("app=kept"), sim(Failed("sim-a", day)), sim(Succeeded("sim-b", day)),
 		Failed("job-a", day).In("ci").OwnedBy("batch/v1", "Job", "x"), Failed("job-b", day).OwnedBy("batch/v1", "Job", "x"), Failed("spark", day).Label("spark-role=executor"),
 	}
