@@ -58,7 +58,7 @@ func TestTheBinaryFromGoInstallSweeps(t *testing.T) {
 func TestTheDemoLeavesTheUsersKubeconfigAlone(t *testing.T) {
 	w := buildingWorld(t)
 	output := w.build(repository, "env", "KUBECONFIG="+w.path("kubeconfig"), "USE_EXISTING_CLUSTER=true", "make", "demo")
-	for _, want := range []string{"8 dead, in 3 groups", "name: export-finished", "3 would-delete", "Remove 3 pods? [y/N] yes", "3 deleted"} {
+	for _, want := range []string{"11 dead, in 5 groups", "name: export-finished", "6 would-delete", "Remove 2 Jobs and 6 pods? [y/N] yes", "6 deleted"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
