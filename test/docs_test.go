@@ -23,11 +23,11 @@ var (
 func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 	w := newWorld(t)
 	inHelp, documented := map[string]string{}, map[string]string{}
-	_, flags, _ := strings.Cut(w.podsweep(0, "run", "--help").stdout.String(), "Global Flags:")
+	_, flags, _ := strings.Cut(w.podsweep(0, "run", "--help").stdout.String(), "Flags of run:")
 	for _, flag := range flagInHelp.FindAllStringSubmatch(wrappedInHelp.ReplaceAllString(flags, " "), -1) {
 		inHelp[flag[2]] = flag[1] + " " + strings.TrimPrefix(flag[3], "/etc/podsweep/rules.yaml")
 	}
-	for _, row := range documentedSetting.FindAllStringSubmatch(page("settings.md"), -1) {
+	for _, row := range documentedSetting.FindAllStringSubmatch(page("commands.md"), -1) {
 		variable, flag := row[1], row[2]
 		// The help leaves out a switch's default.
 		documented[flag] = row[3] + " " + strings.TrimPrefix(row[4], "false")
@@ -37,7 +37,9 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 			w.podsweep(2, "check").says(variable + ": ")
 		}
 	}
-	documented["--kubeconfig"], documented["--context"], documented["--rule"] = " ", " ", " "
+	for _, withoutVariable := range []string{"--kubeconfig", "--context", "--as", "--as-group", "--selector", "--rule", "--confirm", "--help"} {
+		delete(inHelp, withoutVariable)
+	}
 	if diff := cmp.Diff(inHelp, documented); diff != "" {
 		t.Errorf("-help +docs:\n%s", diff)
 	}
@@ -45,9 +47,9 @@ func TestTheSettingsPageHoldsToTheBinary(t *testing.T) {
 
 func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	w := newWorld(t)
-	for _, command := range []string{"survey", "run", "plan", "explain", "check", "rbac"} {
-		own, _, _ := strings.Cut(w.podsweep(0, command, "--help").stdout.String(), "Global Flags:")
-		for _, flag := range flagInHelp.FindAllStringSubmatch(own, -1) {
+	for _, command := range []string{"survey", "run", "plan", "explain", "history", "logs", "check", "rbac"} {
+		help := w.podsweep(0, command, "--help").stdout.String()
+		for _, flag := range flagInHelp.FindAllStringSubmatch(help, -1) {
 			if flag[2] != "--help" && !strings.Contains(page("commands.md"), "`"+flag[2]) {
 				t.Errorf("docs/commands.md lacks %s", flag[2])
 			}

@@ -155,10 +155,7 @@ func (a openArchive) noteOthers(ctx context.Context, heading string, others []st
 	}
 }
 
-// settingsHelp has the settings that a command which only reads the archive
-// takes, by flag, with what they mean there.
-type settingsHelp map[string]string
-
+// archiveSettings are those of a command that only reads the archive, with what they mean there.
 func archiveSettings() settingsHelp {
 	return settingsHelp{
 		"archive-dir":    "the archive's directory (default $PODSWEEP_ARCHIVE_DIR)",
@@ -167,20 +164,6 @@ func archiveSettings() settingsHelp {
 		"log-level":      "debug, info, warn, or error for no notes",
 		"log-format":     "text, or json for notes and errors as log records",
 	}
-}
-
-// showOnly keeps the other settings out of a command's help.
-func (help settingsHelp) showOnly(command *cobra.Command) *cobra.Command {
-	all, shown := pflag.NewFlagSet("", pflag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
-	config.AddFlags(all)
-	shown.AddFlagSet(command.Flags())
-	for name, usage := range help {
-		flag := all.Lookup(name)
-		flag.Usage = usage
-		shown.AddFlag(flag)
-	}
-	command.SetUsageTemplate("Usage:\n  {{.UseLine}}\n\nExamples:\n{{.Example}}\n\nFlags:\n" + shown.FlagUsagesWrapped(helpWidth))
-	return command
 }
 
 // open reads only these settings, and opens the archive. It returns the

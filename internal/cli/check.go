@@ -23,9 +23,9 @@ func checkCommand(streams Streams) *cobra.Command {
 		Short: "Validate rules and manifests with no cluster, and test on fixtures",
 		Long: `Validate rules and manifests with no cluster, and test the rules on fixtures.
 
-A fixture is a file of pods and Jobs, or a directory of such files. Annotate each
-pod, and each Job to test, with podsweep/expect: delete or keep. Each file is
-judged separately, and may also hold owners and nodes.`,
+A fixture is a file of pods and Jobs, or a directory of such files. Annotate
+each pod, and each Job to test, with podsweep/expect: delete or keep. Each file
+is judged separately, and may also hold owners and nodes.`,
 		Example: `  # Validate
   podsweep check -f rules.yaml
 
@@ -63,7 +63,11 @@ judged separately, and may also hold owners and nodes.`,
 	flags.addFlags(command.Flags())
 	command.Flags().Var(&flags.manifests, "manifests", "check each podsweep CronJob in the output of kustomize build or helm template, or in - for standard input")
 	flags.strict.addFlag(command.Flags())
-	return command
+	return settingsHelp{
+		"namespace": "with --manifests, the namespace that they are applied in",
+		"timeout":   "time limit of the check",
+		"output":    "table, json or none (default table)",
+	}.and(rulesFlags, outputFlags).showOnly(command)
 }
 
 func (f checkFlags) check(ctx context.Context, s *session, fixtures []string) (result report.Check, err error) {

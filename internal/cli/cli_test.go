@@ -48,6 +48,8 @@ func TestCommandsUseTheStreamsTheyAreGiven(t *testing.T) {
 		stdout, stderr string
 	}{
 		{line: "--version", stdout: "podsweep v1.2.3\n"},
+		{line: "version", stdout: "podsweep v1.2.3\n"},
+		{line: "version now", status: 2, stderr: "unknown command"},
 		{line: "plan --help", stdout: "--against"},
 		{line: "completion bash", stdout: "complete "},
 		{line: "plna", status: 2, stderr: "unknown command"},

@@ -74,7 +74,10 @@ func explainCommand(streams Streams) *cobra.Command {
 	}
 	flags.addFlags(command.Flags())
 	command.Flags().BoolVar(&all, "all", false, "show every rule and guard, and long expressions in full")
-	return command
+	return settingsHelp{
+		"output":      "table, json or none (default table)",
+		"archive-dir": "the archive to look in if the pod or Job is gone",
+	}.andScan().showOnly(command)
 }
 
 // scopeFor sweeps the name's own namespace, unless the settings choose others.

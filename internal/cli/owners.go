@@ -13,7 +13,7 @@ import (
 )
 
 func ownersCommand(streams Streams) *cobra.Command {
-	return withoutSettings("[KIND]", &cobra.Command{
+	return withoutSettings(&cobra.Command{
 		Use:   "owners [KIND]",
 		Short: "List the kinds of owner that podsweep knows, or print one's entry",
 		Example: `  # List them

@@ -16,7 +16,7 @@ func planCommand(streams Streams) *cobra.Command {
 	var flags planFlags
 	command := &cobra.Command{
 		Use:   "plan",
-		Short: "Show what run would do, and change nothing",
+		Short: "Show which pods and Jobs run would remove, and change nothing",
 		Example: `  # Try presets on a namespace
   podsweep plan --presets awx,airflow,argo -n ci
 
@@ -52,7 +52,12 @@ func planCommand(streams Streams) *cobra.Command {
 	command.Flags().Var(&flags.against, "against", "show only the verdicts that differ from those of these older rules")
 	command.Flags().BoolVar(&flags.exitCode, "exit-code", false, "with --against, exit with status 3 if any verdict differs")
 	flags.strict.addFlag(command.Flags())
-	return command
+	return settingsHelp{
+		"output":                  "table, json, markdown or none (default table)",
+		"archive-dir":             "also check the permissions that an archive needs",
+		"archive-skip-logs-after": "also check the permission to read nodes",
+		"events":                  "also check the permission to record Events",
+	}.andScan().and(limitFlags).showOnly(command)
 }
 
 type planFlags struct {

@@ -13,7 +13,7 @@ import (
 )
 
 func presetsCommand(streams Streams) *cobra.Command {
-	return withoutSettings("[NAME]", &cobra.Command{
+	return withoutSettings(&cobra.Command{
 		Use:   "presets [NAME]",
 		Short: "List the presets, or print one as a rules file",
 		Example: `  # List them
@@ -36,16 +36,15 @@ func presetsCommand(streams Streams) *cobra.Command {
 	})
 }
 
-// withoutSettings makes a command refuse the flags that it inherits, and leave
-// them out of its help.
-func withoutSettings(arguments string, command *cobra.Command) *cobra.Command {
+// withoutSettings makes a command refuse the flags that it inherits.
+func withoutSettings(command *cobra.Command) *cobra.Command {
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
 		command.Flags().Visit(func(flag *pflag.Flag) {
 			err = fmt.Errorf("%s does not take --%s; leave it out", command.Name(), flag.Name)
 		})
 		return err
 	}
-	command.SetUsageTemplate("Usage:\n  {{.CommandPath}} " + arguments + "\n\nExamples:\n{{.Example}}\n")
+	command.DisableFlagsInUseLine = true
 	return command
 }
 

@@ -62,8 +62,14 @@ rbac.extraClusterRules, or into the role in your manifests.`,
 	}
 	command.Flags().StringVar(&flags.account, "service-account", "podsweep", "the account to bind, as `[namespace:]name`")
 	command.Flags().StringSliceVar(&flags.owners, "owner-resource", nil, "also allow reading owners of this `resource.group`")
-	command.Flags().StringSliceVar(&flags.clusterOwners, "cluster-owner-resource", nil, "the same, for a cluster-scoped `resource.group`")
-	return command
+	command.Flags().StringSliceVar(&flags.clusterOwners, "cluster-owner-resource", nil, "also allow reading owners of this cluster-scoped `resource.group`")
+	return settingsHelp{
+		"dry-run":                 "leave out the permissions to remove",
+		"archive-dir":             "add the permissions that an archive needs",
+		"archive-skip-logs-after": "add the permission to read nodes",
+		"events":                  "add the permission to record Events",
+		"output":                  "table for YAML, json or none (default table)",
+	}.and(rulesFlags, outputFlags, []string{"namespace", "all-namespaces", "namespace-selector", "kubeconfig", "context"}).showOnly(command)
 }
 
 func adviseOnOwner(kind string) string {

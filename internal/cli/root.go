@@ -73,10 +73,11 @@ func newRoot(name, version string, streams Streams) *cobra.Command {
 	root := &cobra.Command{
 		Use:     "podsweep",
 		Version: version,
-		Long: `podsweep removes the pods that nothing else will, and never one that is still needed.
+		Long: `podsweep removes the pods and Jobs that nothing else will, and never one that is
+still needed.
 
-Each flag below, except --kubeconfig, --context and --rule, is also an
-environment variable, such as PODSWEEP_DRY_RUN for --dry-run. The flag wins.
+Most flags of "run" are also environment variables, such as PODSWEEP_DRY_RUN for
+--dry-run. The flag wins.
 
 Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 		Example: `  # See what is leaking; this needs no rules
@@ -97,11 +98,11 @@ Exit status: 0 if it worked, 1 if it failed, 2 for bad settings or rules.`,
 	root.SetVersionTemplate("podsweep {{.Version}}\n")
 	cobra.EnableCommandSorting = false
 	config.AddFlags(root.PersistentFlags())
-	root.AddCommand(
-		surveyCommand(streams), planCommand(streams), runCommand(streams), explainCommand(streams),
-		historyCommand(streams), logsCommand(streams),
-		checkCommand(streams), rbacCommand(streams), presetsCommand(streams), ownersCommand(streams),
-	)
+	addGroup(root, "Find and remove", surveyCommand(streams), planCommand(streams), runCommand(streams), explainCommand(streams))
+	addGroup(root, "Read the archive", historyCommand(streams), logsCommand(streams))
+	addGroup(root, "Set up", checkCommand(streams), rbacCommand(streams), presetsCommand(streams), ownersCommand(streams))
+	addGroup(root, "Other", versionCommand(streams))
+	root.SetCompletionCommandGroupID("Other")
 	for _, command := range append(root.Commands(), root) {
 		command.Example = strings.ReplaceAll(command.Example, " podsweep ", " "+name+" ")
 	}

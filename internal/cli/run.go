@@ -43,7 +43,8 @@ func runCommand(streams Streams) *cobra.Command {
 	}
 	command.Flags().VarPF(&confirm, "confirm", "", "show the plan, and ask before removing").NoOptDefVal = "true"
 	config.AddScanFlags(command.Flags())
-	return command
+	return settingsHelp{"dry-run": ""}.
+		and(rulesFlags, selectionFlags, limitFlags, archiveFlags, metricsFlags, clusterFlags, paceFlags, outputFlags).showOnly(command)
 }
 
 func run(command *cobra.Command, streams Streams, confirm bool) error {

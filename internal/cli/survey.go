@@ -17,7 +17,7 @@ func surveyCommand(streams Streams) *cobra.Command {
 	flags := sourceFlags{surveys: true}
 	command := &cobra.Command{
 		Use:   "survey",
-		Short: "Show what is leaking, and draft rules for it",
+		Short: "Show which pods and Jobs are left behind, and draft rules",
 		Long: `Show the dead pods and those to look at, grouped by what produced them, and
 draft rules for them. It needs no rules and only list on pods, and it changes
 nothing. With list on jobs, it also shows the finished Jobs; with get on owners,
@@ -57,7 +57,9 @@ the pods whose owner has ended or is gone.`,
 	command.Flags().Var(&flags.from, "from", "read the pods, Jobs and owners from a dump, or from - for standard input")
 	flags.dumpFlags.addFlags(command.Flags())
 	config.AddScanFlags(command.Flags())
-	return command
+	return settingsHelp{
+		"output": "table, json, markdown, none, or rules for a draft (default table)",
+	}.andScan().showOnly(command)
 }
 
 // survey returns an error only for bad input.

@@ -5,33 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-
 	"podsweep/internal/terminal"
 	"podsweep/rules"
 )
-
-func TestEveryHelpFits80Columns(t *testing.T) {
-	var visit func(program string, path []string, command *cobra.Command)
-	visit = func(program string, path []string, command *cobra.Command) {
-		var help strings.Builder
-		args := append(append([]string{program}, path...), "--help")
-		if status := Main(t.Context(), args, Streams{Out: &help, Err: &help}, "v1"); status != 0 || !strings.Contains(help.String(), "Usage:") {
-			t.Errorf("%v: got status %d, %q", args, status, help.String())
-		}
-		for line := range strings.SplitSeq(help.String(), "\n") {
-			if len(line) > 80 || strings.Contains(line, "\t") {
-				t.Errorf("%v: %d columns: %q", args, len(line), line)
-			}
-		}
-		for _, child := range command.Commands() {
-			visit(program, append(path, child.Name()), child)
-		}
-	}
-	for _, program := range []string{"podsweep", "kubectl-podsweep"} {
-		visit(program, nil, newRoot("podsweep", "v1", Streams{}))
-	}
-}
 
 func TestOnlyWhatConcernsThePodIsShown(t *testing.T) {
 	isolate(t)

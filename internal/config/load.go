@@ -165,7 +165,7 @@ func (env environment) unknownVariables(all []setting) []error {
 		if !ours || serviceVariable.MatchString(name+"="+env[name]) || slices.Contains(known, rest) && name == prefix+rest {
 			continue
 		}
-		fix := `unset it, or see "podsweep --help"`
+		fix := `unset it, or see "podsweep run --help"`
 		if guess := text.Closest(rest, known); guess != "" {
 			fix = "did you mean " + prefix + guess + "?"
 		}

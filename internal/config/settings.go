@@ -178,12 +178,12 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "MAX_DELETES", kind: "count", defaultValue: "1000", variable: &v.MaxDeletes, parse: into(&s.MaxDeletes, asCap),
-			help:   "maximum number of pods to remove in one run, or unlimited",
+			help:   "maximum number of pods and Jobs to remove in one run, or unlimited",
 			widens: rises(asCap), warnIfBare: true,
 		},
 		{
 			name: "MAX_PER_NAMESPACE", kind: "count", defaultValue: "unlimited", variable: &v.MaxPerNamespace, parse: into(&s.MaxPerNamespace, asCap),
-			help:   "maximum number of pods to remove from each namespace in one run",
+			help:   "maximum number of removals from each namespace in one run",
 			widens: rises(asCap), warnIfBare: true,
 		},
 		{
@@ -193,7 +193,7 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "ABORT_ABOVE", kind: "count", defaultValue: "off", variable: &v.AbortAbove, parse: into(&s.AbortAbove, asThreshold),
-			help:   "if there are more pods to remove than this, remove none and fail",
+			help:   "if there is more to remove than this, remove none and fail",
 			widens: rises(asThresholdLimit), warnIfBare: true,
 		},
 		{
@@ -252,7 +252,7 @@ func table(v *variables, s *Settings) []setting {
 		},
 		{
 			name: "OUTPUT", shorthand: "o", kind: "format", variable: &v.Output, parse: into(&s.Output, asOneOf("table", "json", "none", "markdown", "rules")),
-			help: "table, json, none, markdown for plan and survey, or rules for survey (default table; for run, none if the output is not a terminal)",
+			help: "table, json or none (default table on a terminal, else none)",
 		},
 		{
 			name: "LOG_LEVEL", kind: "level", defaultValue: "info", variable: &v.LogLevel, parse: into(&s.LogLevel, asLevel),

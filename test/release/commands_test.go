@@ -2,6 +2,7 @@ package release
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,23 +15,43 @@ var (
 	defaultInHelp = regexp.MustCompile(`\(default:?"?([^")]+)"?\)`)
 )
 
+type flagHelp struct{ name, shorthand, defaultValue string }
+
 // Only the help shows a default. Spaces and line breaks in it do not count, and
 // the recorded file leaves out the defaults that are described in words.
+func flagsInHelp(t *testing.T, command string) (flags []flagHelp) {
+	t.Helper()
+	help, _ := run(t, 0, command, "--help")
+	descriptions := flagInHelp.Split(help, -1)[1:]
+	for i, match := range flagInHelp.FindAllStringSubmatch(help, -1) {
+		flag := flagHelp{name: match[2], shorthand: match[1]}
+		if value := defaultInHelp.FindStringSubmatch(strings.Join(strings.Fields(descriptions[i]), "")); value != nil {
+			flag.defaultValue = value[1]
+		}
+		flags = append(flags, flag)
+	}
+	return flags
+}
+
+// Every command accepts the settings, but only the help of run shows them all.
 func TestFlags(t *testing.T) {
 	t.Parallel()
-	var today []string
+	settings := slices.DeleteFunc(flagsInHelp(t, "run"), func(flag flagHelp) bool {
+		return slices.Contains([]string{"--confirm", "--selector", "--as", "--as-group"}, flag.name)
+	})
+	var long, short, today []string
+	for _, flag := range settings {
+		if long = append(long, flag.name+"=true"); flag.shorthand != "" {
+			short = append(short, flag.shorthand+"=true")
+		}
+	}
 	for _, command := range []string{"run", "plan", "explain", "check", "rbac", "survey", "history", "logs"} {
-		help, _ := run(t, 0, command, "--help")
-		descriptions := flagInHelp.Split(help, -1)[1:]
-		for i, match := range flagInHelp.FindAllStringSubmatch(help, -1) {
-			flag := command + " " + match[2]
-			today = append(today, flag)
-			if shorthand := match[1]; shorthand != "" {
-				today = append(today, flag+" shorthand "+shorthand)
-			}
-			if value := defaultInHelp.FindStringSubmatch(strings.Join(strings.Fields(descriptions[i]), "")); value != nil {
-				today = append(today, flag+" default "+value[1])
-			}
+		// Both lists have the flag for help, which does not excuse an unknown flag.
+		run(t, 0, append([]string{command}, long...)...)
+		run(t, 0, append([]string{command}, short...)...)
+		for _, flag := range append(flagsInHelp(t, command), settings...) {
+			line := command + " " + flag.name
+			today = append(today, line, line+" shorthand "+flag.shorthand, line+" default "+flag.defaultValue)
 		}
 	}
 	expectAll(t, "flags.txt", today)
