@@ -59,9 +59,9 @@ lint:
 	go build ./...
 	linter=$$(go run ./hack/tool golangci-lint) && "$$linter" run ./...
 
-# Rewrites the JSON Schema, and the tables in docs/rules.md and docs/producers.md.
+# Rewrites the JSON Schema, and the tables in docs/rules.md and docs/presets.md.
 generate:
-	go test ./rules -run 'TestSchemaFollowsTheKeys|TestReferenceFollowsTheKeys|TestProducersPage' -update
+	go test ./rules -run 'TestSchemaFollowsTheKeys|TestReferenceFollows' -update
 
 bench:
 	go run ./hack/bench $(BENCH)

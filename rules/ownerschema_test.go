@@ -3,8 +3,6 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -19,13 +17,11 @@ func ownerEntrySchema() json.RawMessage {
 }
 
 func TestReferenceFollowsTheKeysOfOwnerEntries(t *testing.T) {
-	table := "| Key | Meaning |\n| --- | --- |\n"
+	var rows string
 	for _, k := range entryKeys {
-		table += fmt.Sprintf("| `%s` | %s |\n", k.name, k.doc)
+		rows += fmt.Sprintf("| `%s` | %s |\n", k.name, k.doc)
 	}
-	page, err := os.ReadFile("../docs/owners.md")
-	noError(t, err)
-	requireFile(t, "../docs/owners.md", regexp.MustCompile(`(?m)^\| Key \|.*\n(\|.*\n)*`).ReplaceAllLiteral(page, []byte(table)))
+	requireTable(t, "rules.md", "| Key | Meaning |", rows)
 }
 
 // The built-in entries skip the checks at load, so this makes them.

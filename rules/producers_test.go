@@ -2,9 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"os"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -46,49 +43,27 @@ func describePermissions(needs Needs) string {
 	return strings.Join(permissions, "<br>")
 }
 
-func describeEntry(entry OwnerEntry) string {
-	described := "`" + entry.Kind + "`: " + entry.NeedsPods
-	if entry.EndsWithPod {
-		described += ", endsWithPod"
-	}
-	return described
-}
-
-// describeEntries lists the owner entries for the kinds that the rules name.
-func describeEntries(set *Set) (described []string) {
-	for _, r := range set.rules {
-		for _, kind := range r.ownerKinds {
-			for _, entry := range BuiltInOwners(kind.String()) {
-				described = appendNew(described, describeEntry(entry))
-			}
-		}
-	}
-	return described
-}
-
-func TestProducersPageFollowsThePresetsAndOwners(t *testing.T) {
-	table := "| Preset | Summary | Rules | Also needs | Owner entry and its `needsPods` |\n| --- | --- | --- | --- | --- |\n"
-	var shown []string
+func TestReferenceFollowsThePresets(t *testing.T) {
+	var rows string
 	for _, preset := range PresetNames() {
 		file, _ := Preset(preset)
 		set := load(t, string(file))
 		if kinds := set.Needs().OtherOwners; len(kinds) > 0 {
 			t.Errorf("%s looks up %v, which rbac cannot grant; add an owner entry with a resource", preset, kinds)
 		}
-		entries := describeEntries(set)
-		shown = append(shown, entries...)
-		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n",
-			preset, summaryOf(file), describeRules(set), describePermissions(set.Needs()), strings.Join(entries, "<br>"))
+		rows += fmt.Sprintf("| `%s` | %s | %s | %s |\n", preset, summaryOf(file), describeRules(set), describePermissions(set.Needs()))
 	}
+	requireTable(t, "presets.md", "| Preset | Summary | Rules | Also needs |", rows)
+}
+
+func TestReferenceFollowsTheOwners(t *testing.T) {
+	var rows string
 	for _, entry := range BuiltInOwners("") {
-		if !slices.Contains(shown, describeEntry(entry)) {
-			table += fmt.Sprintf("| none | %s |  |  | %s |\n", summaryOf(entry.File), describeEntry(entry))
+		needs := entry.NeedsPods
+		if entry.EndsWithPod {
+			needs += ", endsWithPod"
 		}
+		rows += fmt.Sprintf("| `%s` | %s | %s |\n", entry.Kind, needs, summaryOf(entry.File))
 	}
-	page, err := os.ReadFile("../docs/producers.md")
-	old := regexp.MustCompile(`(?m)^\| Preset \|.*\n(\|.*\n)*`)
-	if err != nil || !old.Match(page) {
-		t.Fatal("the page has no table of presets: ", err)
-	}
-	requireFile(t, "../docs/producers.md", old.ReplaceAllLiteral(page, []byte(table)))
+	requireTable(t, "presets.md", "| Kind | Needs its pods | Summary |", rows)
 }

@@ -33,6 +33,19 @@ func requireFile(t *testing.T, path string, want []byte) {
 	}
 }
 
+// requireTable compares the rows of the table with this heading in a page of the docs.
+func requireTable(t *testing.T, name, heading, rows string) {
+	t.Helper()
+	path := "../docs/" + name
+	page, err := os.ReadFile(path)
+	noError(t, err)
+	found := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(heading) + `\n.*\n((?:\|.*\n)*)`).FindSubmatchIndex(page)
+	if found == nil {
+		t.Fatalf("%s has no table %s", path, heading)
+	}
+	requireFile(t, path, slices.Concat(page[:found[2]], []byte(rows), page[found[3]:]))
+}
+
 // words offers the options for completion, and accepts them in any letter case.
 func words(options ...string) string {
 	quoted, _ := json.Marshal(options)
@@ -128,16 +141,11 @@ func TestSchemaFollowsTheKeys(t *testing.T) {
 }
 
 func TestReferenceFollowsTheKeys(t *testing.T) {
-	table := "| Key | Only for | Meaning |\n| --- | --- | --- |\n"
+	var rows string
 	for _, k := range keys {
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", k.name, k.actionList(), k.doc)
+		rows += fmt.Sprintf("| `%s` | %s | %s |\n", k.name, k.actionList(), k.doc)
 	}
-	page, err := os.ReadFile("../docs/rules.md")
-	old := regexp.MustCompile(`(?m)^\| Key \|.*\n(\|.*\n)*`)
-	if err != nil || !old.Match(page) {
-		t.Fatal("the reference has no table of keys: ", err)
-	}
-	requireFile(t, "../docs/rules.md", old.ReplaceAllLiteral(page, []byte(table)))
+	requireTable(t, "rules.md", "| Key | Only for | Meaning |", rows)
 }
 
 func validateBySchema(t *testing.T, file string) error {

@@ -180,7 +180,7 @@ func TestWhatIsSaidOfJobsInADump(t *testing.T) {
 		{line: "survey --from -", stdin: pod + unquoted, says: "the Jobs that cannot be read are left out"},
 		{line: "survey --from - -o markdown", stdin: job, says: "## podsweep: 1 finished Job, and no dead pod"},
 		{line: "survey --from - -o markdown", stdin: job + pod, says: "| 1 | `a` | 0 | 0 |"},
-		{line: "survey --from - -o rules", stdin: job, says: "no rule for the finished Jobs"},
+		{line: "survey --from - -o rules", stdin: job, says: "- finished-jobs"},
 	} {
 		status, stdout, stderr := execute(t.Context(), c.line, strings.NewReader(c.stdin), terminal.Screen{})
 		if all := stdout + stderr; status != c.status || !strings.Contains(all, c.says) || c.never != "" && strings.Contains(all, c.never) {
