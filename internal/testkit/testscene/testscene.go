@@ -131,9 +131,20 @@ func (s *Scene) Reset(ctx context.Context) error {
 		testpod.Succeeded("automation-job-105-h2vls", 20*time.Minute).AWX().In("ci"),
 	)
 	for _, pod := range pods {
-		pod.OnNode(node)
+		pod.OnNode(node).ManagedFields = createdByKubectl("v1")
+	}
+	for _, job := range jobs {
+		job.ManagedFields = createdByKubectl("batch/v1")
 	}
 	return errors.Join(s.cluster.SeedJobs(ctx, slices.Values(jobs)), s.cluster.Seed(ctx, slices.Values(pods)))
+}
+
+// createdByKubectl is what every real object has. A dump without it gets a warning.
+func createdByKubectl(apiVersion string) []metav1.ManagedFieldsEntry {
+	return []metav1.ManagedFieldsEntry{{
+		Manager: "kubectl-create", Operation: metav1.ManagedFieldsOperationUpdate, APIVersion: apiVersion,
+		FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(`{"f:spec": {}}`),
+	}}
 }
 
 // billing has five runs of a CronJob, three imports, and a migration that Helm has installed.
