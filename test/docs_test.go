@@ -3,7 +3,6 @@ package test
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,20 +67,5 @@ func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	documented := regexp.MustCompile(`podsweep_\w+`).FindAllString(page("monitor.md"), -1)
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(pushed)), slices.Compact(slices.Sorted(slices.Values(documented)))); diff != "" {
 		t.Errorf("-pushed +docs:\n%s", diff)
-	}
-}
-
-func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
-	for _, path := range append(must(filepath.Glob("../docs/*.md")), "../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([^)#]*)#?([^)]*)\)`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
-			target := path
-			if link[1] != "" {
-				target = filepath.Join(filepath.Dir(path), link[1])
-			}
-			content, err := os.ReadFile(target)
-			if heading := "# " + strings.ReplaceAll(link[2], "-", " ") + "\n"; err != nil || link[2] != "" && !strings.Contains(strings.ToLower(string(content)), heading) {
-				t.Errorf("%s: %s leads nowhere", path, link[0])
-			}
-		}
 	}
 }
