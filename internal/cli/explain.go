@@ -56,6 +56,7 @@ func explainCommand(streams Streams) *cobra.Command {
 			explanation, err := scanSource(ctx, flags, func() (*sweep.Explanation, error) {
 				return flags.explain(ctx, s, source, target, opts)
 			})
+			err = target.withHint(err)
 			isGone := errors.Is(err, sweep.ErrNoPod) || errors.Is(err, sweep.ErrNoJob)
 			switch {
 			case isGone && s.settings.ArchiveDir != "" && !pod.isGlob() && !target.job.isGlob():

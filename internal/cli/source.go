@@ -48,7 +48,9 @@ func (f *sourceFlags) open(s *session, scope config.Scope) (sweep.Source, sweep.
 			return nil, sweep.Options{}, err
 		}
 		opts := s.options(scope)
-		opts.At, opts.CheckNamespaces = f.at.Time, true
+		// In "explain cronjob/report", no namespace was meant.
+		meantAKind := f.explained != "" && slices.ContainsFunc(scope.Namespaces, isOtherKind)
+		opts.At, opts.CheckNamespaces = f.at.Time, !meantAKind
 		return cluster, opts, nil
 	}
 	if s.settings.As != "" {
