@@ -117,11 +117,20 @@ func (a openArchive) podOf(ctx context.Context, target podOrJob, namespaces []st
 			return archive.Pod{}, err
 		}
 	}
-	pod, err := a.latest(ctx, target.pod.query(namespaces), uid)
-	if err != nil {
-		err = errors.Join(noJob, err)
+	return a.latestInstead(ctx, target.pod.query(namespaces), uid, noJob)
+}
+
+// latestInstead is like latest, after a search for a Job that may have ended with noJob.
+// Few archives have a namespace job, so a pod's absence there is worth no second error.
+func (a openArchive) latestInstead(ctx context.Context, q archive.Query, uid string, noJob error) (archive.Pod, error) {
+	pod, err := a.latest(ctx, q, uid)
+	switch {
+	case err == nil:
+		return pod, nil
+	case noJob != nil && errors.Is(err, errNoArchivedPod):
+		return pod, noJob
 	}
-	return pod, err
+	return pod, errors.Join(noJob, err)
 }
 
 // lastPod also names the Job's other pods.
@@ -141,6 +150,7 @@ func (a openArchive) lastPod(ctx context.Context, job *archivedJob) (archive.Pod
 
 // latestEntry returns the Job's own entry, or the pod's if there is no such Job.
 func (a openArchive) latestEntry(ctx context.Context, target podOrJob, namespaces []string) (archive.Pod, error) {
+	var noJob error
 	if target.job.name != "" {
 		switch job, err := a.latestJob(ctx, target.job.jobQuery(namespaces), ""); {
 		case err == nil && job.entry == nil:
@@ -149,7 +159,9 @@ func (a openArchive) latestEntry(ctx context.Context, target podOrJob, namespace
 			return *job.entry, nil
 		case !errors.Is(err, errNoArchivedJob) || target.pod.name == "":
 			return archive.Pod{}, err
+		default:
+			noJob = err
 		}
 	}
-	return a.latest(ctx, target.pod.query(namespaces), "")
+	return a.latestInstead(ctx, target.pod.query(namespaces), "", noJob)
 }
