@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"podsweep/internal/note"
 	"podsweep/internal/report"
 	"podsweep/rules"
 	"podsweep/sweep"
@@ -91,6 +92,9 @@ func (f *planFlags) plan(ctx context.Context, s *session) (*sweep.Result, []swee
 	})
 	if err != nil {
 		return &sweep.Result{Err: err, Rules: s.rules.Names()}, nil, nil
+	}
+	if f.from == "" && !s.settings.Scope.IsSet() && result.Err == nil && result.Scanned+result.JobsScanned == 0 {
+		note.Log(s.log, "nothing was scanned in "+opts.Namespaces[0]+", the context's namespace; choose another with -n, or all with -A")
 	}
 	return result, s.missingPermissions(ctx, source, result, opts), nil
 }
