@@ -29,7 +29,7 @@ type Visitor struct {
 	// Rules, if set, give each pod its verdict. They must not have newest or kind: Job.
 	Rules *rules.Set
 	Pod   func(pod *corev1.Pod, verdict rules.Verdict, now time.Time)
-	// Job may be nil.
+	// Job may be nil. It sees a Job after the pods of its namespace.
 	Job func(job *batchv1.Job, now time.Time)
 }
 

@@ -26,16 +26,16 @@ func covering(set *rules.Set, pod *corev1.Pod, state State, since, now time.Time
 	}
 }
 
-// coverageOfJob reports whether the given rules cover a Job, and if not, whether
-// adding the preset for Jobs would. The given set may be nil.
+// coverageOfJob reports whether the given rules cover a Job, and whether the preset
+// for Jobs would, if they lack it. The given set may be nil.
 func coverageOfJob(given *rules.Set, job *batchv1.Job, now time.Time) (covered, presetWould bool) {
 	if given != nil {
-		if covered = len(given.CoveringJob(job, now)) > 0; covered || namesPreset(given.Names(), jobsPreset) {
+		if covered = len(given.CoveringJob(job, now)) > 0; namesPreset(given.Names(), jobsPreset) {
 			return covered, false
 		}
 	}
 	index, _ := loadPresets()
-	return false, namesPreset(index.all.CoveringJob(job, now), jobsPreset)
+	return covered, namesPreset(index.all.CoveringJob(job, now), jobsPreset)
 }
 
 func namesPreset(ruleNames []string, preset string) bool {

@@ -78,7 +78,7 @@ func (r *Result) draftPresets() string {
 	var out strings.Builder
 	for _, p := range r.producers() {
 		needsRule := func(s *shape) bool { return s.uncovered > 0 && s.state != LongRunning }
-		if p.basis != ByPreset || r.usesPreset(p.name) || !slices.ContainsFunc(p.shapes, needsRule) {
+		if p.basis != ByPreset || r.usesPreset(p.name) || p.isPartlyCovered() || !slices.ContainsFunc(p.shapes, needsRule) {
 			continue
 		}
 		for _, g := range r.Groups {
@@ -94,6 +94,12 @@ func (r *Result) draftPresets() string {
 		}
 	}
 	return out.String()
+}
+
+// isPartlyCovered is true if the given rules cover some of the pods. A preset could
+// remove those sooner than the rules do, so the others get a rule that reports.
+func (p *producer) isPartlyCovered() bool {
+	return slices.ContainsFunc(p.shapes, func(s *shape) bool { return s.uncovered < s.pods && s.state != LongRunning })
 }
 
 // producers returns each once, the worst first.
@@ -127,7 +133,8 @@ func (r *Result) draftPodRules(list *ruleList) {
 	for _, g := range r.Groups {
 		own := g.producer.shapes
 		if g.Basis == ByPreset {
-			own = slices.DeleteFunc(slices.Clone(own), func(s *shape) bool { return !s.presetMisses || s.state != g.State })
+			noPreset := r.usesPreset(g.Producer) || g.producer.isPartlyCovered()
+			own = slices.DeleteFunc(slices.Clone(own), func(s *shape) bool { return !noPreset || s.uncovered == 0 || s.state != g.State })
 		}
 		if g.Uncovered == 0 || len(own) == 0 || g.State == LongRunning {
 			continue

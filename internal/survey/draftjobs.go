@@ -16,9 +16,14 @@ const jobsPreset = "finished-jobs"
 // maxDescribedJobGroups keeps the comment on that preset short: every lone Job is a group.
 const maxDescribedJobGroups = 10
 
+// overlapsJobsPreset is like producer.isPartlyCovered, for Jobs.
+func (r *Result) overlapsJobsPreset() bool {
+	return slices.ContainsFunc(r.Jobs, func(g *JobGroup) bool { return g.overlapsPreset })
+}
+
 func (r *Result) draftJobsPreset() string {
 	groups := slices.DeleteFunc(slices.Clone(r.Jobs), func(g *JobGroup) bool { return g.Uncovered == g.withoutPreset })
-	if len(groups) == 0 {
+	if len(groups) == 0 || r.overlapsJobsPreset() {
 		return ""
 	}
 	var out strings.Builder
@@ -34,9 +39,9 @@ func (r *Result) draftJobsPreset() string {
 func (r *Result) draftJobRules(list *ruleList) {
 	// Where groups were joined, some Jobs of a named group may be counted among the others.
 	joined := slices.ContainsFunc(r.Jobs, func(g *JobGroup) bool { return g.Basis == ByNothing })
-	all, rest := 0, false
+	all, rest, noPreset := 0, false, r.overlapsJobsPreset()
 	for _, g := range r.Jobs {
-		if all += g.Pods; g.withoutPreset == 0 {
+		if all += g.Pods; g.Uncovered == 0 || g.withoutPreset == 0 && !noPreset {
 			continue
 		}
 		comments := r.describe(g.Group, "Job")

@@ -27,6 +27,8 @@ type JobGroup struct {
 
 	// withoutPreset counts the uncovered Jobs that adding the preset for Jobs would not cover.
 	withoutPreset int
+	// overlapsPreset is set if adding that preset would act on a Job that is covered already.
+	overlapsPreset bool
 }
 
 type jobProducer struct {
@@ -39,6 +41,7 @@ var otherJobs = jobProducer{ByNothing, "other Jobs"}
 type jobTally struct {
 	tally
 	owned, declared, withoutPreset int
+	overlapsPreset                 bool
 }
 
 type jobTable map[jobProducer]*jobTally
@@ -54,6 +57,7 @@ func (t jobTable) add(job *batchv1.Job, given *rules.Set, now time.Time) {
 	if !covered && !presetWould {
 		sum.withoutPreset++
 	}
+	sum.overlapsPreset = sum.overlapsPreset || covered && presetWould
 	if len(job.OwnerReferences) > 0 {
 		sum.owned++
 	} else if gitops.OnJob(&job.ObjectMeta) != (gitops.Mark{}) {
@@ -79,6 +83,7 @@ func (t jobTable) joinSmallest() {
 			others.merge(&sum.tally)
 			others.owned, others.declared = others.owned+sum.owned, others.declared+sum.declared
 			others.withoutPreset += sum.withoutPreset
+			others.overlapsPreset = others.overlapsPreset || sum.overlapsPreset
 			delete(t, producer)
 		}
 	}
@@ -95,7 +100,7 @@ func (t jobTable) groups(now time.Time) (groups []*JobGroup) {
 		sum := t[producer]
 		group := sum.group(now)
 		group.Producer, group.Basis, group.State = producer.name, producer.basis, Finished
-		groups = append(groups, &JobGroup{group, sum.owned, sum.declared, sum.withoutPreset})
+		groups = append(groups, &JobGroup{group, sum.owned, sum.declared, sum.withoutPreset, sum.overlapsPreset})
 	}
 	return groups
 }

@@ -110,7 +110,7 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 		return &Result{Err: err}
 	}
 	var shapes shapeTable
-	jobs := jobTable{}
+	jobs, podsOfJobs := jobTable{}, jobPods{byJob: map[uint64][]*tally{}}
 	addPod := func(pod *corev1.Pod, verdict rules.Verdict, now time.Time) {
 		p := podstate.Of(pod)
 		state, since := stateOf(&p, verdict, now)
@@ -119,9 +119,16 @@ func Run(ctx context.Context, source sweep.Source, set *rules.Set, opts sweep.Op
 		}
 		covered := len(covering(set, pod, state, since, now)) > 0
 		preset := presets.recognising(covering(presets.all, pod, state, since, now))
-		shapes.add(&p, state, preset, !covered && result.usesPreset(preset)).add(&p, since, covered)
+		sum := shapes.add(&p, state, preset, !covered && result.usesPreset(preset))
+		sum.add(&p, since, covered)
+		if !covered && state == Finished && set != nil && set.JudgesJobs() {
+			podsOfJobs.add(pod, sum)
+		}
 	}
-	addJob := func(job *batchv1.Job, now time.Time) { jobs.add(job, set, now) }
+	addJob := func(job *batchv1.Job, now time.Time) {
+		jobs.add(job, set, now)
+		podsOfJobs.cover(job, set, now)
+	}
 	scan := sweep.Visit(ctx, source, opts, sweep.Visitor{Rules: byOwner, Pod: addPod, Job: addJob})
 	result.Jobs, result.JobsScanned, result.AllJobs, result.AllOwners = jobs.groups(scan.Now), scan.JobsScanned, scan.AllJobs, scan.AllOwners
 	result.Scanned, result.LeftOut, result.Now, result.Err = scan.Scanned, scan.LeftOut, scan.Now, scan.Err
