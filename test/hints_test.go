@@ -11,7 +11,7 @@ func TestAPlanOfAnEmptyDefaultNamespaceNamesIt(t *testing.T) {
 	hint := "nothing was scanned in " + w.namespace
 	w.podsweep(0, "plan", "--strict").says(hint, "-n", "-A")
 	w.podsweep(0, "plan", "-n", w.namespace).neverSays(hint)
-	w.seed(testpod.Running("web", day))
+	w.seed(testpod.Succeeded("just-ended", minute))
 	w.podsweep(0, "plan").neverSays(hint)
 }
 
