@@ -233,7 +233,7 @@ func warningsOf(g *Group) (comments string) {
 			comment(`disappears. Before you delete, describe it under "owners", as docs/operators.md shows.`)
 	}
 	if g.Basis == ByPreset {
-		comments += comment("Your rules have this preset, but leave these pods out.")
+		comments += comment("Your rules have this preset or cover some of its pods, but leave these out.")
 	}
 	if g.State == Terminating {
 		comments += comment("To delete these pods again does nothing. Find out what holds them: a finalizer, or their node.")
