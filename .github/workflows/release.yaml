@@ -51,7 +51,7 @@ jobs:
         run: |
           chart=$RUNNER_TEMP/chart
           cp -r manifests/chart "$chart"
-          sed -i -e "s|^  repository: .*|  repository: $REGISTRY/podsweep|" \
+          sed -i -e "s|^  repository: .*|  repository: $REGISTRY/podsweep|" -e "s|^  tag: .*|  tag: $VERSION|" \
             -e "s|^  docsURL: .*|  docsURL: $GITHUB_SERVER_URL/$GITHUB_REPOSITORY/blob/$VERSION/docs|" "$chart/values.yaml"
           helm package "$chart" --version "${VERSION#v}" --app-version "$VERSION" --destination dist
 

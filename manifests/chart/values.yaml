@@ -7,8 +7,8 @@ fullnameOverride: ""
 
 image:
   repository: podsweep
-  # Without it, the chart's appVersion.
-  tag: ""
+  # If it is empty, the chart's appVersion.
+  tag: latest
   # Such as sha256:... It is used in place of the tag.
   digest: ""
   pullPolicy: IfNotPresent
