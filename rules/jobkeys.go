@@ -52,6 +52,9 @@ func (r *rule) checkForJobs() {
 	if word := strings.ToLower(r.groupBy); word == "cronjob" || word == "scaledjob" {
 		r.source.Get("groupBy").Warn("this counts by a label of that name, and keeps no Job that lacks it; to count by CronJob, write groupBy: owner")
 	}
+	if slices.Contains(r.ownerKinds, jobKind) {
+		r.source.Get("ownerKind").Warn("with kind: Job this selects the Jobs that another Job owns; for a CronJob's, write ownerKind: CronJob")
+	}
 	selects := slices.ContainsFunc(r.conditions, func(c condition) bool { return c.key.selects && c.key.name != "namespace" && !c.alwaysHolds })
 	if r.action == actionForce && !selects {
 		r.source.Get("action").Fail("force removes Jobs that an operator or a tool may run again, so it must say which; add jobName, labels, annotations or ownerKind")

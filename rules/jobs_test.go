@@ -287,3 +287,20 @@ func TestExplainSaysWhenAJobIsDue(t *testing.T) {
 		t.Errorf("due at %s, with %v; %v", explanation.Due, explanation.PodResults, err)
 	}
 }
+
+func TestAKeepRuleThatMissesACronJobsJobsGetsAWarning(t *testing.T) {
+	job := ofCronJob("report", CompleteJob("report-1", 2*day))[0]
+	for keep, want := range map[string]string{
+		"jobName: report": `did you mean "report-*"`, "ownerKind: Job": "ownerKind: CronJob", "groupBy: cronjob": "groupBy: owner",
+		"jobName: report-*": "", "jobName: other": "", "ownerKind: CronJob": "",
+	} {
+		set := load(t, fileOf(oldJobs, "name: k, kind: Job, action: keep, newest: 3, "+keep))
+		typos := set.NewTypos()
+		if decided := typos.WatchJob(job.Job); decided != nil {
+			decided(Verdict{Decision: Delete})
+		}
+		if got := strings.Join(append(set.Warnings(), typos.Warnings(nil)...), ""); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: the warnings are %q", keep, got)
+		}
+	}
+}

@@ -89,8 +89,8 @@ func misspelledMarkOn(object *metav1.ObjectMeta) finding {
 // toolAsOneWord also parts the tool's name from a word that is joined to it.
 var toolAsOneWord = strings.NewReplacer("podsweep", "/podsweep/", "pod-sweep", "/podsweep/", "pod_sweep", "/podsweep/", "pod.sweep", "/podsweep/")
 
-// wordsForKeep are what other cleaners call it.
-var wordsForKeep = []string{"skip", "ignore", "exclude", "protect", "protected", "retain"}
+// wordsForKeep are what people and other cleaners call it.
+var wordsForKeep = []string{"skip", "ignore", "exclude", "protect", "protected", "retain", "until"}
 
 // markMeantBy returns the mark that key is a near miss of, or "". Such a key
 // has a word like podsweep, and a word like keep or ttl.

@@ -9,8 +9,9 @@ func readNamespace(v value, r *rule) check {
 	}
 }
 
-func readObjectName(v value, _ *rule) check {
+func readObjectName(v value, r *rule) check {
 	names := v.globs(podNameAlphabet)
+	r.names = names
 	return check{
 		test:        func(in input) finding { return holdsIf(names.match(in.pod.Name)) },
 		describe:    func(in input, _ finding) string { return in.pod.Name },

@@ -106,6 +106,19 @@ func protectedGroup(typed string) *protectedName {
 	}
 }
 
+// protectedJobName finds the name of a CronJob in the place of its Jobs' names.
+func protectedJobName(glob string) *protectedName {
+	return &protectedName{
+		fits: func(job *corev1.Pod) bool { return globs{glob}.match(job.Name) },
+		nearlyFits: func(job *corev1.Pod) string {
+			if !slices.ContainsFunc(job.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.Name == glob }) {
+				return ""
+			}
+			return "jobName " + text.Quote(glob) + " is the name of an owner, and fits none of its Jobs; did you mean " + text.Quote(glob+"-*") + "?"
+		},
+	}
+}
+
 // fixForGroupWord knows the words that name a pod's owner or one of its fields.
 func fixForGroupWord(word, typed string, pod *corev1.Pod) string {
 	if slices.Contains([]string{"node", "nodename", "podname", "generatename", "phase", "image"}, word) {

@@ -56,7 +56,7 @@ type rule struct {
 	owner               []string
 	asksFinished        bool
 	ownerKinds          []ownerKind
-	namespaces          globs
+	names, namespaces   globs
 	reasons             globs
 	removeFinalizers    []string
 	newest              int

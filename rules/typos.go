@@ -78,6 +78,11 @@ func (t *Typos) addNames(r *rule) {
 	for _, glob := range r.namespaces {
 		add("namespace", protectedNamespace(glob))
 	}
+	for _, glob := range r.names {
+		if r.forJobs {
+			add("jobName", protectedJobName(glob))
+		}
+	}
 	if r.groupBy != "" && r.groupBy != byOwner {
 		add("groupBy", protectedGroup(r.groupBy))
 	}
