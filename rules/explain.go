@@ -20,6 +20,10 @@ type Explanation struct {
 	// Due is when a pod that stays would be removed, if nothing but the time
 	// changes. It is zero if that never happens.
 	Due time.Time
+	// DueBy is the rule that would remove it then.
+	DueBy string
+	// Expired describes each keep mark whose date has passed.
+	Expired []string
 }
 
 // A RuleResult is one rule applied to the pod.
@@ -73,18 +77,30 @@ func (x *explainer) explain(judgeAt func(time.Time) judgement) Explanation {
 	if x.job == nil {
 		explanation.Owners = x.explainOwners()
 	}
-	explanation.Wants = x.wants
+	explanation.Wants, explanation.Expired = x.wants, x.expiredMarks()
 
 	for !explanation.Decision.Removes() && explanation.Due.IsZero() && len(x.moments) > 0 {
 		moment := slices.MinFunc(x.moments, time.Time.Compare)
 		x.moments = slices.DeleteFunc(x.moments, moment.Equal)
 		if later := judgeAt(moment); later.decision.Removes() {
-			explanation.Due = moment
+			explanation.Due, explanation.DueBy = moment, later.rule.name
 		} else if later.heldUntil.After(moment) {
 			x.moments = append(x.moments, later.heldUntil)
 		}
 	}
 	return explanation
+}
+
+// expiredMarks helps someone who has typed the wrong year.
+func (x *explainer) expiredMarks() (expired []string) {
+	longAgo := *x.evaluation
+	longAgo.now = time.Time{}
+	for _, f := range []finding{longestKeep(&x.pod.ObjectMeta, longAgo.now), longAgo.markedAbove(actionForce, longAgo.now)} {
+		if _, isTTL := f.found.(delayedAbove); f.truth == yes && !isTTL && !f.turnsAt.IsZero() && !x.now.Before(f.turnsAt) {
+			expired = append(expired, f.found.String()+", which has passed")
+		}
+	}
+	return expired
 }
 
 // judgeRanked judges by a ranking that is complete.

@@ -150,3 +150,18 @@ func TestAnUndecidedRuleHidesNoReport(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 }
+
+func TestExplainShowsAMarkWhoseDateHasPassedOrIsNone(t *testing.T) {
+	set := load(t, fileOf("name: r, olderThan: 1d"))
+	for mark, want := range map[string]string{
+		"2020-01-15": "its Namespace default is marked podsweep/keep until the end of 2020-01-15 UTC, which has passed",
+		"30d":        "its Namespace default is marked podsweep/keep=30d, with no end, since that is no date like 2027-01-15",
+	} {
+		pod := Failed("pod", 2*day)
+		e, _ := evaluate(t, set, marksBy(map[string]string{"Namespace": "podsweep/keep=" + mark}), []Pod{pod})
+		explanation, err := e.Explain(t.Context(), pod.Pod)
+		if got := append(explanation.Expired, explanation.Reason)[0]; err != nil || got != want {
+			t.Errorf("%s: got %q; %v", mark, got, err)
+		}
+	}
+}

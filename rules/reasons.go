@@ -209,9 +209,16 @@ type (
 	hasSchedulingGate    struct{ name string }
 )
 
-func (isMirrorPod) String() string   { return "a mirror pod, which only its kubelet can remove" }
-func (isOwnPod) String() string      { return "podsweep's own pod" }
-func (d keptForGood) String() string { return "marked " + keepMark + "=" + d.mark }
+func (isMirrorPod) String() string { return "a mirror pod, which only its kubelet can remove" }
+func (isOwnPod) String() string    { return "podsweep's own pod" }
+
+func (d keptForGood) String() string {
+	reason := "marked " + keepMark + "=" + d.mark
+	if len(d.mark) > 1 && d.mark[0] >= '0' && d.mark[0] <= '9' {
+		reason += ", with no end, since that is no date like 2027-01-15"
+	}
+	return reason
+}
 
 func (d keptUntil) String() string {
 	return "marked " + keepMark + " until the end of " + d.date + " UTC"

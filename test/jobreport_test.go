@@ -78,7 +78,8 @@ func TestExplainAJob(t *testing.T) {
 	}
 	w.podsweep(0, "explain", "job/held").says("holds  held (Succeeded): ", "held by its pod", ": kept")
 	w.podsweep(0, "explain", "job/held", "-o", "json").says(`"kind": "Job"`, `"phase": "Succeeded"`)
-	w.podsweep(0, "explain", "etl").says("see explain job/etl -n " + w.namespace)
+	w.podsweep(0, "explain", "etl").says("podsweep explain job/etl -n "+w.namespace, "etl is would-delete")
+	w.podsweep(0, "explain", "etl", "--at", "2020-01-01").says("too young for the rule runs", "with its Job, ")
 	w.podsweep(1, "explain", "job/typo").says(`there is no Job "typo"`).neverSays("WARN", "pods")
 	w.rules(finishedRules)
 	w.podsweep(0, "explain", "job/etl").says("It has 1 pod", "no removing or reporting rule matches")

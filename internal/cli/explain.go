@@ -70,7 +70,16 @@ func explainCommand(streams Streams) *cobra.Command {
 			case err != nil:
 				return s.fail(exitFailed, err)
 			}
-			return s.print(report.Explanation{Explanation: explanation, All: all, Cluster: s.cluster})
+			r := report.Explanation{Explanation: explanation, All: all, Cluster: s.cluster}
+			if job := explanation.Job; job != "" {
+				r.JobCommand = command.Root().DisplayName() + " explain " + shellWord("job/"+job) + " -n " + shellWord(explanation.Namespace) +
+					typedFlags(command.Flags(), "kubeconfig", "context", "as", "as-group", "rules", "presets", "rule", "from", "absent-is-gone", "at")
+				// A dump can be read only once. If this fails, the command above says why.
+				if flags.from == "" {
+					r.OfJob, _ = sweep.ExplainJob(ctx, source, s.rules, explanation.Namespace+"/"+job, opts)
+				}
+			}
+			return s.print(r)
 		},
 	}
 	flags.addFlags(command.Flags())

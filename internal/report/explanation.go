@@ -21,6 +21,9 @@ type Explanation struct {
 	All bool
 	// Cluster is nil for a dump.
 	Cluster *Cluster
+	// OfJob, if set, is about the pod's Job. JobCommand prints that in full.
+	OfJob      *sweep.Explanation
+	JobCommand string
 }
 
 type explanationJSON struct {
@@ -29,11 +32,12 @@ type explanationJSON struct {
 	Namespace string   `json:"namespace"`
 	Name      string   `json:"name"`
 	verdictJSON
-	Now    time.Time   `json:"now"`
-	Due    time.Time   `json:"due,omitzero"`
-	Rules  []ruleJSON  `json:"rules"`
-	Owners []ownerJSON `json:"owners"`
-	Guards []guardJSON `json:"guards"`
+	Now     time.Time   `json:"now"`
+	Due     time.Time   `json:"due,omitzero"`
+	Rules   []ruleJSON  `json:"rules"`
+	Owners  []ownerJSON `json:"owners"`
+	Guards  []guardJSON `json:"guards"`
+	Expired []string    `json:"expiredMarks,omitempty"`
 	// Job is for a pod, and Pods for a Job.
 	Job  string       `json:"job,omitempty"`
 	Pods []jobPodJSON `json:"pods,omitzero"`
@@ -79,7 +83,10 @@ func (e Explanation) safeJSON() explanationJSON {
 	form := explanationJSON{
 		Cluster: e.Cluster, Kind: "Pod", Job: safe(e.Job), Rules: []ruleJSON{},
 		Namespace: safe(e.Namespace), Name: safe(e.Name), Now: e.Now.UTC().Truncate(time.Second), Due: e.Due.UTC(),
-		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(cmp.Or(e.Reason, sweep.NoMatch))},
+		verdictJSON: verdictJSON{e.Rule, e.Outcome, safe(e.reason())},
+	}
+	for _, mark := range e.Expired {
+		form.Expired = append(form.Expired, safe(mark))
 	}
 	for _, rule := range e.Rules {
 		form.Rules = append(form.Rules, ruleJSON{rule.Name, rule.Action, rule.Result, conditionsOf(rule.Conditions)})
@@ -193,19 +200,40 @@ func (e Explanation) WriteTable(w io.Writer, screen terminal.Screen) error {
 	p.cluster(e.Cluster)
 	p.paragraph(colourOf(form.Outcome), fmt.Sprintf("%s %s/%s at %s: %s", form.Kind, form.Namespace, form.Name, form.Now.Format(time.RFC3339), form.Outcome))
 	rows := [][]string{{"", "Rule", cmp.Or(form.Rule, "none")}, {"", "Reason", form.Reason}, {"", "Due", e.due()}}
-	if form.Job != "" {
-		rows = append(rows, []string{"", jobKind, "see explain job/" + form.Job + " -n " + form.Namespace})
+	for _, mark := range form.Expired {
+		rows = append(rows, []string{"", "Expired", mark})
+	}
+	if e.OfJob != nil {
+		rows = append(rows, []string{"", jobKind, fmt.Sprintf("%s is %s: %s", form.Job, e.OfJob.Outcome, safe(Explanation{Explanation: e.OfJob}.reason()))})
 	}
 	p.columns(slices.Values(rows))
+	if form.Job != "" {
+		p.line("")
+		p.line("The rules for Jobs apply to it too. To see them:")
+		// A wrapped command could not be pasted.
+		p.line(gap + safe(e.JobCommand))
+	}
 	return p.out.Flush()
 }
 
+func (e Explanation) reason() string {
+	if e.Reason == "" && !e.Due.IsZero() {
+		return "too young for the rule " + e.DueBy
+	}
+	return cmp.Or(e.Reason, sweep.NoMatch)
+}
+
 func (e Explanation) due() string {
+	withJob := e.OfJob != nil && !e.OfJob.Due.IsZero() && (e.Due.IsZero() || e.OfJob.Due.Before(e.Due))
 	switch {
 	case e.Decision == rules.Evict:
 		return "now, by evict; a disruption budget may refuse the eviction"
 	case e.Decision.Removes():
 		return "now, by " + e.Decision.String()
+	case withJob:
+		return "with its Job, " + Explanation{Explanation: e.OfJob}.due()
+	case e.Due.IsZero() && e.Job != "" && e.OfJob == nil:
+		return "not by time alone, unless its Job goes"
 	case e.Due.IsZero():
 		return "not by time alone"
 	default:
