@@ -64,7 +64,8 @@ func TestTheDocsNameEveryFlagAndMetric(t *testing.T) {
 	for name := range w.pushed(map[string]string{"job": w.namespace}) {
 		pushed[strings.Fields(name)[0]] = true
 	}
-	documented := regexp.MustCompile(`podsweep_\w+`).FindAllString(page("monitor.md"), -1)
+	// podsweep_docs is a label of Prometheus's.
+	documented := regexp.MustCompile(`podsweep_\w+`).FindAllString(strings.ReplaceAll(page("monitor.md"), "podsweep_docs", ""), -1)
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(pushed)), slices.Compact(slices.Sorted(slices.Values(documented)))); diff != "" {
 		t.Errorf("-pushed +docs:\n%s", diff)
 	}
