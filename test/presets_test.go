@@ -51,7 +51,7 @@ func (w *world) createJobOfCase(name string, owner presetcase.Owner) types.UID {
 func (w *world) seedJobCase(job *batchv1.Job) {
 	for i, ref := range job.OwnerReferences {
 		if ref.APIVersion == "batch/v1" && ref.Kind == "CronJob" {
-			job.OwnerReferences[i].UID = types.UID(w.kubectl(`{apiVersion: batch/v1, kind: CronJob, metadata: {name: `+ref.Name+`}, spec: {schedule: "@daily",
+			job.OwnerReferences[i].UID = types.UID(w.kubectl("---\n"+`{apiVersion: batch/v1, kind: CronJob, metadata: {name: `+ref.Name+`}, spec: {schedule: "@daily",
   jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: worker}]}}}}}}`, "apply", "-f", "-", "-o", "jsonpath={.metadata.uid}"))
 		}
 	}
