@@ -131,11 +131,7 @@ func (p printer) guards(guards []guardJSON) {
 	p.paragraph(terminal.Bold, "Guards")
 	var rows [][]string
 	for _, guard := range guards {
-		row := []string{"", "clear", guard.Name + " (stops " + guard.Stops + ")"}
-		if guard.Holds {
-			row[1], row[2] = "holds", row[2]+": "+guard.Reason
-		}
-		rows = append(rows, row)
+		rows = append(rows, holdRow(guard.Name+" (stops "+guard.Stops+")", guard.Holds, guard.Reason))
 	}
 	p.columns(slices.Values(rows))
 	p.line("")
@@ -145,14 +141,17 @@ func (p printer) jobPods(pods []jobPodJSON) {
 	p.paragraph(terminal.Bold, "It has "+text.Count(len(pods), "pod"))
 	var rows [][]string
 	for _, pod := range pods {
-		row := []string{"", "clear", pod.Name + " (" + pod.Phase + ")"}
-		if pod.Holds {
-			row[1], row[2] = "holds", row[2]+": "+pod.Reason
-		}
-		rows = append(rows, row)
+		rows = append(rows, holdRow(pod.Name+" ("+pod.Phase+")", pod.Holds, pod.Reason))
 	}
 	p.columns(slices.Values(rows))
 	p.line("")
+}
+
+func holdRow(subject string, holds bool, reason string) []string {
+	if holds {
+		return []string{"", "holds", subject + ": " + reason}
+	}
+	return []string{"", "clear", subject}
 }
 
 // WriteJSON writes the explanation as one object.
