@@ -1,7 +1,6 @@
 package testpod
 
 import (
-	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -66,10 +65,7 @@ func (j Job) Condition(kind batchv1.JobConditionType, reason string, ago time.Du
 
 // Label adds labels that are written as key=value.
 func (j Job) Label(pairs ...string) Job {
-	for _, pair := range pairs {
-		key, value, _ := strings.Cut(pair, "=")
-		metav1.SetMetaDataLabel(&j.ObjectMeta, key, value)
-	}
+	setLabels(&j.ObjectMeta, pairs)
 	return j
 }
 

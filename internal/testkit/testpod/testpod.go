@@ -127,11 +127,15 @@ func (p Pod) Restarting(policy corev1.RestartPolicy) Pod {
 
 // Label adds labels written as key=value.
 func (p Pod) Label(pairs ...string) Pod {
+	setLabels(&p.ObjectMeta, pairs)
+	return p
+}
+
+func setLabels(object *metav1.ObjectMeta, pairs []string) {
 	for _, pair := range pairs {
 		key, value, _ := strings.Cut(pair, "=")
-		metav1.SetMetaDataLabel(&p.ObjectMeta, key, value)
+		metav1.SetMetaDataLabel(object, key, value)
 	}
-	return p
 }
 
 // Annotate adds an annotation.
