@@ -58,8 +58,6 @@ func unmatched(pod *Pod) *Pod {
 		Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, Since: pod.Since,
 		Outcome: Kept, decision: rules.Keep, verdict: NoMatch,
 	}
-	if pod.IsJob() {
-		record.run = &jobRun{job: record, podCount: pod.PodCount()}
-	}
+	record.copyKindOf(pod)
 	return record
 }

@@ -33,9 +33,7 @@ func (r *Result) LimitTo(confirmed *Result) {
 	for _, pod := range unseen {
 		missing := *pod
 		missing.Outcome, missing.detail, missing.permit = Changed, changed, nil
-		if missing.run = nil; pod.IsJob() {
-			missing.run = &jobRun{job: &missing, podCount: pod.PodCount()}
-		}
+		missing.copyKindOf(pod)
 		r.add(&missing)
 	}
 	r.sort()

@@ -34,6 +34,14 @@ func (p *Pod) PodCount() int {
 	return p.run.podCount
 }
 
+// copyKindOf makes p a Job if the original is one, but ties it to no other record.
+func (p *Pod) copyKindOf(original *Pod) {
+	p.run = nil
+	if original.IsJob() {
+		p.run = &jobRun{job: p, podCount: original.PodCount()}
+	}
+}
+
 // All returns the pods and the Jobs in the order of removal, in which a Job
 // directly follows its last pod.
 func (r *Result) All() []*Pod {
