@@ -81,7 +81,7 @@ func (l *list) readJobs(ctx context.Context, namespace string) (err error) {
 	if !failed {
 		return err
 	}
-	if ctx.Err() != nil || errors.Is(failure.err, kube.ErrServerDown) {
+	if failure.endsList(ctx) {
 		return listError{namespace: namespace, err: failure.err}
 	}
 	// A part of the Jobs proves nothing, so the pods start with a fresh consumer.

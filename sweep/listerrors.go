@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,6 +41,11 @@ func (e jobListError) Unwrap() error { return e.err }
 
 func (e jobListError) Error() string {
 	return fmt.Sprintf("cannot list the Jobs of %s, so no Job there is removed: %s", cmp.Or(e.namespace, "all namespaces"), kube.Describe(e.err))
+}
+
+// endsList is true if the pods cannot be listed either.
+func (e jobListError) endsList(ctx context.Context) bool {
+	return ctx.Err() != nil || errors.Is(e.err, kube.ErrServerDown)
 }
 
 // noteJobFailure is called with mu held.

@@ -113,7 +113,7 @@ func (j *jobsAfterPods) eachPod(ctx context.Context, q kube.Query, visit func(*c
 	switch failure, failed := errors.AsType[jobListError](err); {
 	case !failed:
 		return err
-	case ctx.Err() != nil || errors.Is(failure.err, kube.ErrServerDown):
+	case failure.endsList(ctx):
 		return listError{namespace: q.Namespace, err: failure.err}
 	case kube.IsForbidden(failure.err):
 		j.forbidden = append(j.forbidden, q.Namespace)
