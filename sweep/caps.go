@@ -9,14 +9,7 @@ import (
 
 // abortAbove fails a plan that would remove more pods and Jobs than the threshold.
 func (r *Result) abortAbove(threshold int) (aborted bool) {
-	pods, jobs := 0, 0
-	for _, pod := range r.All() {
-		if pod.isDue() && pod.IsJob() {
-			jobs++
-		} else if pod.isDue() {
-			pods++
-		}
-	}
+	pods, jobs := countDue(r.Pods), countDue(r.Jobs)
 	if threshold <= 0 || pods+jobs <= threshold {
 		return false
 	}
@@ -29,6 +22,15 @@ func (r *Result) abortAbove(threshold int) (aborted bool) {
 		"aborted with nothing removed: %s would go, more than the abort threshold of %d; check the rules, or raise PODSWEEP_ABORT_ABOVE",
 		due, threshold))
 	return true
+}
+
+func countDue(pods []*Pod) (due int) {
+	for _, pod := range pods {
+		if pod.isDue() {
+			due++
+		}
+	}
+	return due
 }
 
 func (r *Result) deferAll(why *detail) {
