@@ -85,7 +85,7 @@ func (n *downNodes) lookUp(ctx context.Context, name string) (state nodeState) {
 	case ctx.Err() != nil:
 		return state
 	case errors.Is(err, kube.ErrGone):
-		// Its logs are gone too, which lookups for them proves.
+		// Its logs are gone too, which asking for them proves.
 	default:
 		if state.problem = "reading its node failed: " + kube.Describe(err); kube.IsForbidden(err) {
 			state.problem = "missing permission: get on nodes"
